@@ -1,0 +1,19 @@
+/// A user's program as the command line describes it.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace cu2asc {
+
+/// The translation units of one program and the flags that they share.
+struct Program {
+  std::vector<std::filesystem::path> sources;
+  std::vector<std::filesystem::path> includeFolders;
+  std::vector<std::string> definitions; ///< "NAME" or "NAME=value".
+  std::string target = "a2";
+  std::string cudaArch = "sm_80";
+};
+
+} // namespace cu2asc

@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(cu2asc ${sources})
+set_target_properties(cu2asc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CU2ASC_BIN_DIR})
+target_compile_definitions(cu2asc PRIVATE CU2ASC_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cu2asc PRIVATE cu2asc_common CLI11::CLI11)
+target_precompile_headers(cu2asc PRIVATE <CLI/CLI.hpp> <filesystem> <nlohmann/json.hpp>)

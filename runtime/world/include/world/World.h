@@ -22,7 +22,7 @@ struct Allocation {
   bool live;
 };
 
-/// Gives 256-byte aligned memory with unused space on both sides, or null. Addresses are never reused.
+/// Gives zeroed, 256-byte aligned memory with unused space on both sides, or null. Addresses are never reused.
 void *allocate(std::size_t bytes, MemoryKind kind);
 
 /// False if `base` is not the start of a live allocation.

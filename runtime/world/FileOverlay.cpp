@@ -1,0 +1,124 @@
+/// Sends every file that a verified program writes to its overlay folder, under the file's absolute path.
+///
+/// The program reads the user's files where they are and sees its own writes, but changes nothing. This keeps honest
+/// programs apart; it is no sandbox.
+#include "Internal.h"
+
+#include <cstdarg>
+#include <cstdio>
+#include <cstring>
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <filesystem>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace cu2asc::world {
+namespace {
+
+namespace fs = std::filesystem;
+
+enum class Use { Read, Update, Replace };
+
+/// The standard library's file functions call the ones defined here, which must then step aside.
+thread_local bool redirecting = false;
+
+std::string overlayPath(const char *path, Use use) {
+  std::error_code ignored;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  const fs::file_status status = fs::status(real, ignored);
+  const bool special = std::string_view(path).starts_with("/dev/") || std::string_view(path).starts_with("/proc/");
+  if (special || fs::is_other(status) || fs::is_directory(status)) return path;
+  const fs::path copy = settings().overlay / real.relative_path();
+  if (fs::exists(copy, ignored)) return copy;
+  if (use == Use::Read) return path;
+  if (fs::is_directory(real.parent_path(), ignored)) fs::create_directories(copy.parent_path(), ignored);
+  if (use == Use::Update && fs::exists(status)) fs::copy_file(real, copy, ignored);
+  return copy;
+}
+
+std::string redirect(const char *path, Use use) {
+  if (redirecting || *path == '\0' || !isScripted()) return path;
+  redirecting = true;
+  const int error = errno;
+  std::string result = overlayPath(path, use);
+  errno = error;
+  redirecting = false;
+  return result;
+}
+
+Use useOfMode(const char *mode) {
+  if (mode[0] == 'w') return Use::Replace;
+  return mode[0] == 'a' || std::strchr(mode, '+') ? Use::Update : Use::Read;
+}
+
+int openFile(const char *path, int flags, va_list rest) {
+  const bool creates = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;
+  const Use use = (flags & O_ACCMODE) == O_RDONLY && !creates ? Use::Read : Use::Update;
+  return openat(AT_FDCWD, redirect(path, use).c_str(), flags, creates ? va_arg(rest, mode_t) : 0);
+}
+
+template <class Function> Function *original(const char *name) {
+  return reinterpret_cast<Function *>(dlsym(RTLD_NEXT, name));
+}
+
+} // namespace
+
+void linkFileOverlay() {}
+
+} // namespace cu2asc::world
+
+using namespace cu2asc::world;
+
+// All are weak, so that a program may define its own.
+extern "C" {
+
+[[gnu::weak]] FILE *fopen(const char *path, const char *mode) {
+  static auto *const next = original<decltype(fopen)>("fopen");
+  return next(path ? redirect(path, useOfMode(mode)).c_str() : nullptr, mode);
+}
+
+[[gnu::weak]] FILE *freopen(const char *path, const char *mode, FILE *stream) {
+  static auto *const next = original<decltype(freopen)>("freopen");
+  return next(path ? redirect(path, useOfMode(mode)).c_str() : nullptr, mode, stream);
+}
+
+[[gnu::weak]] int open(const char *path, int flags, ...) {
+  va_list rest;
+  va_start(rest, flags);
+  const int file = openFile(path, flags, rest);
+  va_end(rest);
+  return file;
+}
+
+[[gnu::weak, gnu::alias("fopen")]] FILE *fopen64(const char *path, const char *mode);
+[[gnu::weak, gnu::alias("open")]] int open64(const char *path, int flags, ...);
+
+[[gnu::weak]] int creat(const char *path, mode_t mode) { return open(path, O_WRONLY | O_CREAT | O_TRUNC, mode); }
+
+[[gnu::weak]] int mkdir(const char *path, mode_t mode) noexcept {
+  return mkdirat(AT_FDCWD, redirect(path, Use::Replace).c_str(), mode);
+}
+
+[[gnu::weak]] int stat(const char *path, struct stat *status) noexcept {
+  return fstatat(AT_FDCWD, redirect(path, Use::Read).c_str(), status, 0);
+}
+
+[[gnu::weak]] int access(const char *path, int mode) noexcept {
+  return faccessat(AT_FDCWD, redirect(path, Use::Read).c_str(), mode, 0);
+}
+
+[[gnu::weak]] int rename(const char *from, const char *to) noexcept {
+  return renameat(AT_FDCWD, redirect(from, Use::Update).c_str(), AT_FDCWD, redirect(to, Use::Replace).c_str());
+}
+
+[[gnu::weak]] int unlink(const char *path) noexcept {
+  return unlinkat(AT_FDCWD, redirect(path, Use::Update).c_str(), 0);
+}
+
+[[gnu::weak]] int remove(const char *path) noexcept {
+  static auto *const next = original<decltype(remove)>("remove");
+  return next(redirect(path, Use::Update).c_str());
+}
+
+} // extern "C"

@@ -1,0 +1,66 @@
+#include "world/Journal.h"
+
+#include <nlohmann/json.hpp>
+
+namespace cu2asc::world {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, journal, store, overlay, plan, replay, recordEachLaunch, reverseThreads,
+                                   rounding)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(View, offset, name, layout)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AllocationEvent, index, kind, address, size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, occasion, allocation, offset, bytes, rows, pitch, launches, contents,
+                                   tags, views, writer)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PipeTime, pipe, microseconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, cores, estimatedMicroseconds, launchMicroseconds, busy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line, column, note)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, id, message, fix, places)
+
+namespace {
+
+using nlohmann::json;
+
+constexpr int kVersion = 1;
+
+/// In the order of `Event`'s alternatives.
+constexpr const char *kEventNames[] = {"allocation", "observation", "launch", "fault", "notice"};
+
+std::string dump(const json &value) { return value.dump(-1, ' ', false, json::error_handler_t::replace); }
+
+void add(Journal &journal, const std::string &name, const json &event) {
+  if (name == "allocation") journal.allocations.push_back(event.get<AllocationEvent>());
+  if (name == "observation") journal.observations.push_back(event.get<Observation>());
+  if (name == "launch") journal.launches.push_back(event.get<Launch>());
+  if (name == "fault") journal.fault = event.get<Fault>();
+  if (name == "notice") (event.get<Notice>() == Notice::StoreFull ? journal.storeFull : journal.devicePrinted) = true;
+}
+
+} // namespace
+
+std::string encode(const Settings &settings) {
+  json encoded = settings;
+  encoded["version"] = kVersion;
+  return dump(encoded);
+}
+
+Settings decodeSettings(std::string_view text) {
+  const json encoded = json::parse(text);
+  if (encoded.at("version") != kVersion) throw std::runtime_error("the program was built by another cu2asc");
+  return encoded.get<Settings>();
+}
+
+std::string encode(const Event &event) {
+  json line;
+  std::visit([&](const auto &value) { line[kEventNames[event.index()]] = value; }, event);
+  return dump(line) + '\n';
+}
+
+Journal decodeJournal(std::string_view text) {
+  Journal journal;
+  for (std::size_t end; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
+    const json line = json::parse(text.substr(0, end));
+    add(journal, line.begin().key(), line.begin().value());
+  }
+  return journal;
+}
+
+} // namespace cu2asc::world

@@ -1,0 +1,115 @@
+/// What passes between the tool and a running program: settings on the way in, a journal of events on the way out.
+#pragma once
+
+#include "world/World.h"
+
+#include <optional>
+#include <string_view>
+#include <variant>
+
+namespace cu2asc::world {
+
+/// Holds the encoded `Settings`. Without it a program runs by itself.
+inline constexpr const char *kSettingsVariable = "CU2ASC_WORLD";
+
+enum class Rounding { Nearest, Up, Down };
+
+struct Settings {
+  std::string journal;
+  std::string store;   ///< A folder of memory contents, named by hash. With none, memory is not recorded.
+  std::string overlay; ///< The folder that takes every file that the program writes. With one, clocks are scripted.
+  std::string plan;    ///< The reference's journal, which gives addresses and says what to record.
+  bool replay = false; ///< After each launch, record its results and replace them with the plan's.
+
+  // For the reference only.
+  bool recordEachLaunch = false;
+  bool reverseThreads = false;
+  Rounding rounding = Rounding::Nearest;
+};
+
+/// What a byte of memory was last written as. The letters make a layout readable: "iiiiss__" is {int, short}.
+enum class Tag : char {
+  Unwritten = 0,
+  FromHost = '.',
+  Untyped = '?', ///< Written by a kernel as part of a block of bytes.
+  Padding = '_',
+  Int8 = 'b',
+  Int16 = 's',
+  Int32 = 'i',
+  Int64 = 'l',
+  UInt8 = 'B',
+  UInt16 = 'S',
+  UInt32 = 'I',
+  UInt64 = 'L',
+  Half = 'h',
+  BFloat = 'g',
+  Float = 'f',
+  Double = 'd',
+  Pointer = 'p',
+};
+
+/// An array within an allocation, as a kernel's parameter declares it. It reaches to the next view.
+struct View {
+  std::size_t offset = 0;
+  std::string name;
+  std::string layout; ///< A `Tag` for each byte of one element.
+};
+
+/// Stands for memory that no `allocate` gave, such as a `__device__` variable.
+inline constexpr std::uint32_t kNoAllocation = UINT32_MAX;
+
+struct AllocationEvent {
+  std::uint32_t index = 0; ///< The plan's number for it, when there is a plan; then `kNoAllocation` if it has none.
+  MemoryKind kind = MemoryKind::Device;
+  std::uintptr_t address = 0;
+  std::size_t size = 0;
+};
+
+enum class Occasion {
+  Copy,
+  Synchronization,
+  End, ///< The memory is freed, or the program exits.
+  Launch,
+};
+
+/// The contents of `rows` runs of `bytes`, `pitch` apart.
+struct Observation {
+  Occasion occasion = Occasion::Copy;
+  std::uint32_t allocation = kNoAllocation;
+  std::size_t offset = 0;
+  std::size_t bytes = 0;
+  std::size_t rows = 1;
+  std::size_t pitch = 0;
+  std::uint64_t launches = 0; ///< How many had run.
+  std::string contents;       ///< A name in the store.
+
+  // Only the reference knows these.
+  std::string tags; ///< A name in the store, or the one `Tag` of every byte.
+  std::vector<View> views;
+  std::uint64_t writer = 0; ///< The launch that last wrote the memory, counting from 1; 0 for none.
+};
+
+/// Something about the whole run.
+enum class Notice { DevicePrinted, StoreFull };
+
+using Event = std::variant<AllocationEvent, Observation, Launch, Fault, Notice>;
+
+struct Journal {
+  std::vector<AllocationEvent> allocations;
+  std::vector<Observation> observations;
+  std::vector<Launch> launches;
+  std::optional<Fault> fault;
+  bool devicePrinted = false;
+  bool storeFull = false;
+};
+
+std::string encode(const Settings &settings);
+Settings decodeSettings(std::string_view text);
+
+/// One line of a journal.
+std::string encode(const Event &event);
+
+/// Ignores a last line that was cut short.
+Journal decodeJournal(std::string_view text);
+
+} // namespace cu2asc::world

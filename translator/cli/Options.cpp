@@ -1,0 +1,56 @@
+#include "translator/cli/Options.h"
+
+#include "translator/project/Inputs.h"
+
+#include <CLI/CLI.hpp>
+
+namespace cu2asc::cli {
+
+std::optional<Program> ProgramOptions::collect(Diagnostics &diagnostics) const {
+  return collectProgram(flags, diagnostics);
+}
+
+void addProgramOptions(CLI::App &app, ProgramOptions &options) {
+  Program &flags = options.flags;
+  app.add_option("INPUT", flags.sources, "Source files that form one program, or a folder of them")->type_name("");
+  app.add_option("-I", flags.includeFolders, "Search this folder for headers")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  app.add_option("-D", flags.definitions, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
+  app.add_option("-p", options.compilationDatabase, "Take sources and flags from a compile_commands.json")
+      ->type_name("FILE");
+  app.add_option("--target", flags.target, "The Ascend generation; a2 covers A3")
+      ->check(CLI::IsMember({"a2", "950"}))
+      ->capture_default_str();
+  app.add_option("--cuda-arch", flags.cudaArch, "The GPU that the CUDA source is read for")
+      ->check(CLI::IsMember({"sm_50", "sm_52", "sm_53", "sm_60", "sm_61", "sm_62", "sm_70", "sm_72", "sm_75", "sm_80",
+                             "sm_86", "sm_87", "sm_89", "sm_90"})
+                  .description(""))
+      ->type_name("sm_NN")
+      ->capture_default_str();
+}
+
+void addTranslateOptions(CLI::App &app, TranslateOptions &options) {
+  app.add_option_function<std::string>(
+         "--lowering", [&](const std::string &value) { options.scalarOnly = value == "scalar"; },
+         "scalar is the baseline for speed")
+      ->check(CLI::IsMember({"auto", "scalar"}));
+  app.add_option_function<std::string>(
+         "--fp64", [&](const std::string &value) { options.demoteDouble = value == "demote"; },
+         "demote computes double as float in kernels")
+      ->check(CLI::IsMember({"emulate", "demote"}));
+  app.add_option("--in-root", options.inRoot, "The folder that the output mirrors")->check(CLI::ExistingDirectory);
+  app.add_option("--rules", options.ruleFiles, "Add host rules of your own")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+}
+
+void addJsonOption(CLI::App &app, std::filesystem::path &path) {
+  const auto notSource = [](const std::string &value) {
+    static const std::set<std::filesystem::path> kSources = {".cu", ".cuh", ".asc", ".cpp", ".cc", ".c", ".h", ".hpp"};
+    return kSources.contains(std::filesystem::path(value).extension()) ? "the report would replace a source file" : "";
+  };
+  app.add_option("--json", path, "Write the report to this file")->type_name("FILE")->check(notSource);
+}
+
+} // namespace cu2asc::cli

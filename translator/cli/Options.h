@@ -1,0 +1,25 @@
+/// Options that several commands share. Each struct has to outlive the parse that fills it.
+#pragma once
+
+#include "translator/cli/Command.h"
+#include "translator/project/Translate.h"
+
+namespace cu2asc::cli {
+
+struct ProgramOptions {
+  Program flags; ///< `sources` holds INPUT as given: files and folders.
+  std::filesystem::path compilationDatabase;
+
+  /// The program that the options describe, or nothing after adding errors.
+  std::optional<Program> collect(Diagnostics &diagnostics) const;
+};
+
+/// INPUT, -I, -D, -p, --target and --cuda-arch.
+void addProgramOptions(CLI::App &app, ProgramOptions &options);
+
+/// --lowering, --fp64, --in-root and --rules.
+void addTranslateOptions(CLI::App &app, TranslateOptions &options);
+
+void addJsonOption(CLI::App &app, std::filesystem::path &path);
+
+} // namespace cu2asc::cli

@@ -1,0 +1,35 @@
+/// Translates a whole program, in memory, and writes the result.
+#pragma once
+
+#include "common/Program.h"
+#include "common/Report.h"
+
+namespace cu2asc {
+
+struct TranslateOptions {
+  bool scalarOnly = false;   ///< `--lowering=scalar`
+  bool demoteDouble = false; ///< `--fp64=demote`
+  bool keepGoing = false;    ///< Produce files even if something is refused, marked so that they do not build.
+  std::filesystem::path inRoot;
+  std::vector<std::filesystem::path> ruleFiles;
+};
+
+struct OutputFile {
+  std::filesystem::path path; ///< Relative to the output folder.
+  std::string bytes;
+  std::filesystem::path source; ///< The input that it came from; empty for a file of ours.
+};
+
+struct Translation {
+  Report report; ///< `Translated` or `Refused`.
+  std::vector<OutputFile> files;
+};
+
+Translation translateProgram(const Program &program, const TranslateOptions &options);
+
+/// Writes every file or none. A file that differs from what an earlier translation wrote is replaced only under
+/// `force`, and an input never is. `collectProgram` on the folder then gives the program to build.
+bool writeTranslation(const Translation &translation, const std::filesystem::path &folder, bool force,
+                      Diagnostics &diagnostics);
+
+} // namespace cu2asc

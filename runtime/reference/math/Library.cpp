@@ -60,7 +60,9 @@ Long inverseErf(Long inside, Long outside) {
   return x;
 }
 
-Long erfInverse(Long p) { return std::fabs(p) <= 1 ? std::copysign(inverseErf(std::fabs(p), 1 - std::fabs(p)), p) : NAN; }
+Long erfInverse(Long p) {
+  return std::fabs(p) <= 1 ? std::copysign(inverseErf(std::fabs(p), 1 - std::fabs(p)), p) : NAN;
+}
 Long erfcInverse(Long q) { return q >= 0 && q < 1 ? inverseErf(1 - q, q) : q < 0 ? NAN : erfInverse(1 - q); }
 
 Long modifiedBessel(int order, Long x) {
@@ -117,37 +119,31 @@ CU2ASC_IN_DOUBLE(asin) CU2ASC_IN_DOUBLE(acos) CU2ASC_IN_DOUBLE(atan)
 CU2ASC_WIDER(cbrt) CU2ASC_WIDER(expm1) CU2ASC_WIDER(log10) CU2ASC_WIDER(log1p)
 CU2ASC_WIDER(sinh) CU2ASC_WIDER(cosh) CU2ASC_WIDER(tanh) CU2ASC_WIDER(asinh) CU2ASC_WIDER(acosh) CU2ASC_WIDER(atanh)
 CU2ASC_WIDER(erf) CU2ASC_WIDER(erfc) CU2ASC_WIDER(tgamma)
-// clang-format on
+    // clang-format on
 
-// A GPU's rsqrtf is approximate too; this form is the one that a port computes.
-CU2ASC_UNARY(rsqrt, float, Long, 1 / std::sqrt(x))
-CU2ASC_UNARY(rcbrt, double, Long, 1 / std::cbrt(x))
-CU2ASC_IN_LONG(exp10, exp10l(x))
-CU2ASC_IN_LONG(sinpi, sinPi(x))
-CU2ASC_IN_LONG(cospi, cosPi(x))
-CU2ASC_IN_LONG(erfcx, scaledErfc(x))
-CU2ASC_IN_LONG(erfinv, erfInverse(x))
-CU2ASC_IN_LONG(erfcinv, erfcInverse(x))
-CU2ASC_IN_LONG(normcdf, normalDistribution(x))
-CU2ASC_IN_LONG(normcdfinv, 0 - kRootOfTwo * erfcInverse(2 * x))
-CU2ASC_IN_LONG(lgamma, logGamma(x))
-CU2ASC_IN_LONG(j0, j0l(x))
-CU2ASC_IN_LONG(j1, j1l(x))
-CU2ASC_IN_LONG(y0, y0l(x))
-CU2ASC_IN_LONG(y1, y1l(x))
-CU2ASC_IN_LONG(cyl_bessel_i0, modifiedBessel(0, x))
-CU2ASC_IN_LONG(cyl_bessel_i1, modifiedBessel(1, x))
+    // A GPU's rsqrtf is approximate too; this form is the one that a port computes.
+    CU2ASC_UNARY(rsqrt, float, Long, 1 / std::sqrt(x)) CU2ASC_UNARY(rcbrt, double, Long, 1 / std::cbrt(x))
+        CU2ASC_IN_LONG(exp10, exp10l(x)) CU2ASC_IN_LONG(sinpi, sinPi(x)) CU2ASC_IN_LONG(cospi, cosPi(x))
+            CU2ASC_IN_LONG(erfcx, scaledErfc(x)) CU2ASC_IN_LONG(erfinv, erfInverse(x))
+                CU2ASC_IN_LONG(erfcinv, erfcInverse(x)) CU2ASC_IN_LONG(normcdf, normalDistribution(x))
+                    CU2ASC_IN_LONG(normcdfinv, 0 - kRootOfTwo * erfcInverse(2 * x)) CU2ASC_IN_LONG(lgamma, logGamma(x))
+                        CU2ASC_IN_LONG(j0, j0l(x)) CU2ASC_IN_LONG(j1, j1l(x)) CU2ASC_IN_LONG(y0, y0l(x))
+                            CU2ASC_IN_LONG(y1, y1l(x)) CU2ASC_IN_LONG(cyl_bessel_i0, modifiedBessel(0, x))
+                                CU2ASC_IN_LONG(cyl_bessel_i1, modifiedBessel(1, x))
 
-CU2ASC_BINARY(fmax, float, double, larger(x, y))
-CU2ASC_BINARY(fmin, float, double, smaller(x, y))
-CU2ASC_BINARY(copysign, float, double, std::copysign(x, y))
-CU2ASC_BINARY(nextafter, float, double, std::nextafter(x, y))
-CU2ASC_BINARY(fmod, float, double, std::fmod(x, y))
-CU2ASC_BINARY(remainder, Long, Long, std::remainder(x, y))
-CU2ASC_BINARY(pow, double, double, std::pow(x, y))
-CU2ASC_BINARY(atan2, double, double, std::atan2(x, y))
-CU2ASC_BINARY(hypot, double, Long, std::hypot(x, y))
-CU2ASC_BINARY(rhypot, double, Long, 1 / std::hypot(x, y))
+                                    CU2ASC_BINARY(fmax, float, double, larger(x, y)) CU2ASC_BINARY(fmin, float, double,
+                                                                                                   smaller(x, y))
+                                        CU2ASC_BINARY(copysign, float, double, std::copysign(x, y))
+                                            CU2ASC_BINARY(nextafter, float, double, std::nextafter(x, y))
+                                                CU2ASC_BINARY(fmod, float, double, std::fmod(x, y))
+                                                    CU2ASC_BINARY(remainder, Long, Long, std::remainder(x, y))
+                                                        CU2ASC_BINARY(pow, double, double,
+                                                                      x == 1 || y == 0
+                                                                          ? 1
+                                                                          : std::pow(x,
+                                                                                     y)) // Even for a signalling NaN.
+    CU2ASC_BINARY(atan2, double, double, std::atan2(x, y)) CU2ASC_BINARY(hypot, double, Long, std::hypot(x, y))
+        CU2ASC_BINARY(rhypot, double, Long, 1 / std::hypot(x, y))
 
 #define CU2ASC_OTHERS(Real, f)                                                                                         \
   CU2ASC_PRIMITIVE(Real, fma##f, Real x, Real y, Real z) { return std::fma(x, y, z); }                                 \
@@ -160,13 +156,12 @@ CU2ASC_BINARY(rhypot, double, Long, 1 / std::hypot(x, y))
   CU2ASC_PRIMITIVE(Real, rnorm4d##f, Real x, Real y, Real z, Real w) {                                                 \
     return static_cast<Real>(1 / length(x, y, z, w));                                                                  \
   }
-CU2ASC_OTHERS(float, f)
-CU2ASC_OTHERS(double, )
+            CU2ASC_OTHERS(float, f) CU2ASC_OTHERS(double, )
 
 // A GPU's fast functions only promise less, so the accurate ones serve.
 #define CU2ASC_FAST(name)                                                                                              \
   CU2ASC_PRIMITIVE(float, __##name, float x) { return __cu2asc_math_##name(x); }
-// clang-format off
+    // clang-format off
 CU2ASC_FAST(expf) CU2ASC_FAST(exp10f) CU2ASC_FAST(logf) CU2ASC_FAST(log2f) CU2ASC_FAST(log10f)
 CU2ASC_FAST(sinf) CU2ASC_FAST(cosf) CU2ASC_FAST(tanf) CU2ASC_FAST(tanhf)
 CU2ASC_PRIMITIVE(float, __powf, float x, float y) { return __cu2asc_math_powf(x, y); }

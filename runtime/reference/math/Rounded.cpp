@@ -8,7 +8,8 @@
 
 namespace {
 
-/// The volatile copies keep the operation between the two changes of mode.
+/// The volatile copies keep the operation between the two changes of mode. -frounding-math is no
+/// substitute: under it, Clang 19 miscompiles conversions to __bf16.
 template <class Operation, class... Operands> auto inMode(int mode, Operation operation, Operands... operands) {
   std::fesetround(mode);
   const volatile auto result = operation([](const volatile auto &copy) { return copy; }(operands)...);

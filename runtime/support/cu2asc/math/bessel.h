@@ -82,9 +82,12 @@ __aicore__ inline Extended besselJ(int32_t order, Extended x) {
   if (isZero(x)) return order % 2 == 1 ? x : value;
   // Far beyond x, the value is below the least double, and the recurrence would overflow the exponent.
   const bool vanishes = int64_t{order} * (exactly(order).exponent - size.exponent - 2) > 1100;
-  if (order < 2) value = bessel(order, size).j;
-  else if (isSmaller(exactly(order), size)) value = raiseOrder(order, size, bessel(0, size).j, bessel(1, size).j);
-  else if (!vanishes) value = besselByRecurrence(order, size).j;
+  if (order < 2)
+    value = bessel(order, size).j;
+  else if (isSmaller(exactly(order), size))
+    value = raiseOrder(order, size, bessel(0, size).j, bessel(1, size).j);
+  else if (!vanishes)
+    value = besselByRecurrence(order, size).j;
   return order % 2 == 1 ? oddIn(x, value) : value;
 }
 
@@ -102,8 +105,10 @@ __aicore__ inline Extended besselI(int32_t order, Extended x) {
     term = isAsymptotic(x) ? -hankelTerm(term, order, k, size) : term * scaled(x * x, -2) / exactly(k * (k + order));
     sum = sum + term;
   }
-  if (isAsymptotic(x)) sum = sum * exp<kDoubleBits>(size) / (rootOfTwoPi() * squareRoot(size));
-  else if (order == 1) sum = sum * scaled(size, -1);
+  if (isAsymptotic(x))
+    sum = sum * exp<kDoubleBits>(size) / (rootOfTwoPi() * squareRoot(size));
+  else if (order == 1)
+    sum = sum * scaled(size, -1);
   return withSign(sum, order == 1 && x.negative);
 }
 

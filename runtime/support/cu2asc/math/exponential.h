@@ -118,9 +118,7 @@ template <int32_t kBits> __aicore__ inline Extended pow(Extended x, Extended y) 
   return y.negative ? one() / power : power;
 }
 
-__aicore__ inline Extended rsqrt(Extended x) {
-  return isBelowZero(x) ? notANumber() : one() / squareRoot(x);
-}
+__aicore__ inline Extended rsqrt(Extended x) { return isBelowZero(x) ? notANumber() : one() / squareRoot(x); }
 template <int32_t kBits> __aicore__ inline Extended cbrt(Extended x) {
   if (isZero(x) || isHuge(x)) return x;
   const int32_t third = x.exponent / 3;

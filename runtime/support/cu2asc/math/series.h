@@ -74,8 +74,7 @@ template <class Series, int32_t kBits> __aicore__ inline Extended sumSeries(Exte
 }
 
 /// A polynomial at |x| < 1. The coefficients start with the constant one and are in units of 2^-62.
-template <int32_t kCount>
-__aicore__ inline Extended polynomial(Extended x, const int64_t (&coefficients)[kCount]) {
+template <int32_t kCount> __aicore__ inline Extended polynomial(Extended x, const int64_t (&coefficients)[kCount]) {
   const auto size = static_cast<int64_t>(fixedPoint(x, 63));
   int64_t sum = 0;
   for (int32_t k = kCount - 1; k >= 0; --k) sum = coefficients[k] + 2 * mul64hi(sum, x.negative ? -size : size);

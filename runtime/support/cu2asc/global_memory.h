@@ -5,6 +5,7 @@
 #pragma once
 
 #include "cu2asc/pipes.h"
+#include "cu2asc/same_bits.h"
 
 namespace cu2asc {
 namespace detail {
@@ -23,16 +24,6 @@ template <> struct Word<4> {
 template <> struct Word<8> {
   typedef uint64_t __attribute__((may_alias)) Type;
 };
-
-template <typename To, typename From> __aicore__ inline To SameBits(From from) {
-  static_assert(sizeof(To) == sizeof(From), "the sizes must agree");
-  union Both {
-    From from;
-    To to;
-    __aicore__ inline explicit Both(From value) : from(value) {}
-  };
-  return Both(from).to;
-}
 
 /// The smallest range that holds every address added.
 struct AddressRange {

@@ -85,6 +85,17 @@ __aicore__ inline void FloatToUnsigned(const Lanes<int32_t> &dst, const Lanes<fl
   v.Select(dst, isLarge, large, dst);
 }
 
+/// To an 8- or 16-bit integer. As on a GPU, it saturates at 32 bits and then drops the high ones.
+template <typename To> __aicore__ inline void FloatToNarrow(const Lanes<int32_t> &dst, const Lanes<float> &a, Scratch &scratch, uint32_t count) {
+  const detail::Steps v(count);
+  if constexpr (static_cast<To>(-1) < 0) {
+    v.Cast(dst, a, detail::RoundMode::CAST_TRUNC);
+  } else {
+    FloatToUnsigned(dst, a, detail::RoundMode::CAST_TRUNC, scratch, count);
+  }
+  v.Wrap<To>(dst, dst);
+}
+
 /// `Sign` is int32_t or uint32_t. The float in between is exact wherever the half is finite.
 template <typename Sign> __aicore__ inline void IntegerToHalf(const Lanes<half> &dst, const Lanes<int32_t> &a,
                                                               Scratch &scratch, uint32_t count) {

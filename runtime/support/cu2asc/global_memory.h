@@ -4,8 +4,8 @@
 /// two cores that store into one line lose data. Here stores collect in local memory, and DMA writes their exact bytes.
 #pragma once
 
+#include "cu2asc/bits.h"
 #include "cu2asc/pipes.h"
-#include "cu2asc/same_bits.h"
 
 namespace cu2asc {
 namespace detail {
@@ -62,9 +62,9 @@ public:
     const uint64_t address = reinterpret_cast<uint64_t>(pointer);
     if (changed_.Contains(address)) {
       const int32_t offset = FindStored(address, sizeof(T));
-      if (offset >= 0) return detail::SameBits<T>(*reinterpret_cast<__ubuf__ Word *>(local_ + offset));
+      if (offset >= 0) return bitCast<T>(*reinterpret_cast<__ubuf__ Word *>(local_ + offset));
     }
-    return detail::SameBits<T>(*reinterpret_cast<const __gm__ Word *>(pointer));
+    return bitCast<T>(*reinterpret_cast<const __gm__ Word *>(pointer));
   }
 
   /// `kSite` numbers the kernel's store statements, so that each remembers the line that it last wrote.
@@ -74,7 +74,7 @@ public:
     Site &site = sites_[kSite % kSites];
     const uint32_t offset = static_cast<uint32_t>(address % kLineBytes);
     if (address - offset != site.address) OpenForStore(site, address, sizeof(T));
-    *reinterpret_cast<__ubuf__ Word *>(site.local + offset) = detail::SameBits<Word>(value);
+    *reinterpret_cast<__ubuf__ Word *>(site.local + offset) = bitCast<Word>(value);
     site.dirty[offset / 64] |= MaskOf(address, sizeof(T));
   }
 
@@ -246,14 +246,13 @@ private:
     if ((DirtyWord(line, address) & mask) != 0) {
       if constexpr (kIsInteger || (kIsFloat && kOperation == Operation::Add)) {
         const Word pending = *reinterpret_cast<__ubuf__ Word *>(local_ + line * kLineBytes + address % kLineBytes);
-        value = Combine<kOperation>(detail::SameBits<T>(pending), value);
+        value = Combine<kOperation>(bitCast<T>(pending), value);
       } else { // A sum of halves depends on each rounding, and the scalar unit may not treat NaN as DMA does.
         Flush();
         line = OpenLine(address, sizeof(T), kOperation, kElement, isShared);
       }
     }
-    *reinterpret_cast<__ubuf__ Word *>(local_ + line * kLineBytes + address % kLineBytes) =
-        detail::SameBits<Word>(value);
+    *reinterpret_cast<__ubuf__ Word *>(local_ + line * kLineBytes + address % kLineBytes) = bitCast<Word>(value);
     DirtyWord(line, address) |= mask;
   }
 

@@ -106,7 +106,7 @@ __aicore__ inline void SubtractFrom(const Lanes<T> &dst, A a, const Lanes<T> &b,
 
 /// The scalar with its sign changed, so that `Adds` can subtract it.
 __aicore__ inline half Opposite(half value) {
-  return detail::SameBits<half>(static_cast<uint16_t>(detail::SameBits<uint16_t>(value) ^ 0x8000U));
+  return bitCast<half>(static_cast<uint16_t>(bitCast<uint16_t>(value) ^ 0x8000U));
 }
 __aicore__ inline int32_t Opposite(int32_t value) { return detail::Negated(value); }
 __aicore__ inline int32_t Opposite(uint32_t value) { return static_cast<int32_t>(0U - value); }

@@ -5,8 +5,8 @@
 /// object's capacity. A helper may spoil its result's lanes past `count`, and leaves no instruction unordered.
 #pragma once
 
+#include "cu2asc/bits.h"
 #include "cu2asc/pipes.h"
-#include "cu2asc/same_bits.h"
 
 namespace cu2asc {
 
@@ -219,7 +219,7 @@ public:
     if constexpr (kSame<T, int32_t> && kIsTensor<B>) {
       Select(As<float>(dst), mask, As<float>(a), As<float>(b));
     } else if constexpr (kSame<T, int32_t>) {
-      Select(As<float>(dst), mask, As<float>(a), SameBits<float>(static_cast<int32_t>(b)));
+      Select(As<float>(dst), mask, As<float>(a), bitCast<float>(static_cast<int32_t>(b)));
     } else if constexpr (kIsTensor<B>) {
       AscendC::Select(dst, mask, a, b, AscendC::SELMODE::VSEL_TENSOR_TENSOR_MODE, static_cast<uint32_t>(count_));
       VectorBarrier();

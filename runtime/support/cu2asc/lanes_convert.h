@@ -86,7 +86,8 @@ __aicore__ inline void FloatToUnsigned(const Lanes<int32_t> &dst, const Lanes<fl
 }
 
 /// To an 8- or 16-bit integer. As on a GPU, it saturates at 32 bits and then drops the high ones.
-template <typename To> __aicore__ inline void FloatToNarrow(const Lanes<int32_t> &dst, const Lanes<float> &a, Scratch &scratch, uint32_t count) {
+template <typename To> __aicore__ inline void FloatToNarrow(const Lanes<int32_t> &dst, const Lanes<float> &a,
+                                                            Scratch &scratch, uint32_t count) {
   const detail::Steps v(count);
   if constexpr (static_cast<To>(-1) < 0) {
     v.Cast(dst, a, detail::RoundMode::CAST_TRUNC);

@@ -6,7 +6,7 @@
 namespace cu2asc {
 namespace detail {
 
-__aicore__ inline float Infinity() { return SameBits<float>(0x7F800000U); }
+__aicore__ inline float Infinity() { return bitCast<float>(0x7F800000U); }
 
 /// dst = magnitude with the sign bit of `sign` added. Spoils `temporary`.
 __aicore__ inline void AddSign(const Steps &v, const Lanes<float> &dst, const Lanes<float> &magnitude,
@@ -38,7 +38,7 @@ __aicore__ inline void Extreme(const Steps &v, const Lanes<T> &dst, const Lanes<
     const float bound = static_cast<float>(b);
     if (bound != bound) return v.Set(dst, a);
     // A tie matters only between zeros, where -0 is the smaller.
-    const bool isNegative = SameBits<int32_t>(bound) < 0;
+    const bool isNegative = bitCast<int32_t>(bound) < 0;
     const CMPMODE keepsA =
         kLarger ? (isNegative ? CMPMODE::GE : CMPMODE::GT) : (isNegative ? CMPMODE::LT : CMPMODE::LE);
     v.Compare(mask, a, keepsA, b);
@@ -63,11 +63,25 @@ template <typename T, typename A, typename B>
 __aicore__ inline void Divide(const Lanes<T> &dst, const A &a, const B &b, Scratch &scratch, uint32_t count) {
   const detail::Steps v(count);
   if constexpr (detail::kSame<B, float>) {
-    const uint32_t bits = detail::SameBits<uint32_t>(b) << 1;
+    const uint32_t bits = bitCast<uint32_t>(b) << 1;
     const bool isPowerOfTwo = bits << 8 == 0 && bits != 0 && bits < 0xFE000000U;
     if (isPowerOfTwo) return v.Mul(dst, a, 1.0f / b);
   }
   v.Div(dst, detail::Spread<T>(v, a, scratch, 0), detail::Spread<T>(v, b, scratch, 0));
+}
+
+enum class Arithmetic { Add, Subtract, Multiply, Divide };
+
+/// A float has so many more bits than a bf16 that rounding twice gives the same as rounding once.
+template <Arithmetic kOperation, typename A, typename B> __aicore__ inline void
+ComputeBfloat16(const Lanes<float> &dst, const A &a, const B &b, Scratch &scratch, uint32_t count) {
+  const detail::Steps v(count);
+  const Lanes<float> left = detail::Spread<float>(v, a, scratch, 0);
+  if constexpr (kOperation == Arithmetic::Add) v.Add(dst, left, b);
+  if constexpr (kOperation == Arithmetic::Multiply) v.Mul(dst, left, b);
+  if constexpr (kOperation == Arithmetic::Subtract) v.Sub(dst, left, detail::Spread<float>(v, b, scratch, 0));
+  if constexpr (kOperation == Arithmetic::Divide) v.Div(dst, left, detail::Spread<float>(v, b, scratch, 0));
+  RoundToBfloat16(dst, dst, scratch, count);
 }
 
 /// a * b + c with one rounding. `dst` must not be an operand.

@@ -299,7 +299,7 @@ __aicore__ inline void Pow(const Lanes<float> &dst, const A &a, const B &b, Scra
   v.Compare(also, x, CMPMODE::EQ, -Infinity());
   v.Or(mask, mask, also);
   v.Or(mask, mask, isWhole);
-  v.Select(dst, mask, result, SameBits<float>(0x7FFFFFFFU));
+  v.Select(dst, mask, result, bitCast<float>(0x7FFFFFFFU));
 }
 
 __aicore__ inline void Tanh(const Lanes<float> &dst, const Lanes<float> &a, Scratch &scratch, uint32_t count) {

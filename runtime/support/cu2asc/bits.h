@@ -10,7 +10,13 @@ namespace cu2asc {
 
 template <class To, class From> __aicore__ inline To bitCast(From value) {
   static_assert(sizeof(To) == sizeof(From), "a bit cast keeps the size");
-  return __builtin_bit_cast(To, value);
+  // A union, since `half` is not trivially copyable in the vendor's CPU mode.
+  union Both {
+    From from;
+    To to;
+    __aicore__ explicit Both(From given) : from(given) {}
+  };
+  return Both(value).to;
 }
 
 template <class T> using IfInteger = std::enable_if_t<std::is_integral_v<T>, T>;

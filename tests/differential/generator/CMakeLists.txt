@@ -1,0 +1,1 @@
+cu2asc_library(differential LINKS cu2asc_harness)

@@ -1,0 +1,1 @@
+cu2asc_library(analysis LINKS cu2asc_ir)

@@ -1,0 +1,31 @@
+#include "translator/emit/Variant.h"
+
+#include "translator/ir/Walk.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace cu2asc::emit {
+
+std::string Surroundings::takeGlobalName(const std::string &wish) const {
+  std::string name = wish;
+  for (unsigned number = 2; !programNames.insert(name).second; ++number) name = wish + std::to_string(number);
+  return name;
+}
+
+std::string Surroundings::entryHead(const std::string &name, const std::vector<std::string> &parameters) const {
+  return std::string(isInternal ? "static " : "") + "__global__ __vector__ void " + name + "(" +
+         llvm::join(parameters, ", ") + ")";
+}
+
+std::vector<ir::Parameter> usedParameters(const ir::Kernel &kernel) {
+  const ir::VariableSet used = ir::variablesRead(kernel.body);
+  std::vector<ir::Parameter> parameters = kernel.parameters;
+  std::erase_if(parameters, [&](const ir::Parameter &parameter) { return !used.contains(parameter.variable); });
+  return parameters;
+}
+
+std::string hostArgument(const ir::Parameter &parameter) {
+  return ir::isPointer(parameter.variable->type) ? "cu2asc::address(" + parameter.hostValue + ")" : parameter.hostValue;
+}
+
+} // namespace cu2asc::emit

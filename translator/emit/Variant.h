@@ -1,0 +1,35 @@
+/// One generated `__global__` function, and what all kinds of them have in common.
+#pragma once
+
+#include "common/Report.h"
+#include "translator/emit/ExprPrinter.h"
+
+namespace cu2asc::emit {
+
+struct Variant {
+  std::string deviceCode;
+  std::string launchCode; ///< Statements for the launcher. They return if they launch and another variant follows.
+  KernelVariant summary;
+};
+
+/// Where a variant's code goes.
+struct Surroundings {
+  std::string stem;        ///< What its names start with.
+  std::string launch;      ///< The launcher's first parameter.
+  bool isInternal = false; ///< Several translation units may hold the code.
+  Names &launcherNames;
+  std::set<std::string> &programNames;
+  std::set<std::string> &headers;
+
+  /// A namespace-scope name that the program does not have yet.
+  std::string takeGlobalName(const std::string &wish) const;
+  std::string entryHead(const std::string &name, const std::vector<std::string> &parameters) const;
+};
+
+/// The parameters that the body reads.
+std::vector<ir::Parameter> usedParameters(const ir::Kernel &kernel);
+
+/// How the launcher passes the parameter.
+std::string hostArgument(const ir::Parameter &parameter);
+
+} // namespace cu2asc::emit

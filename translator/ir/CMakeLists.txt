@@ -1,0 +1,1 @@
+cu2asc_library(ir LINKS cu2asc_common)

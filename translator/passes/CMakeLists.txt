@@ -1,0 +1,1 @@
+cu2asc_library(passes LINKS cu2asc_analysis cu2asc_target)

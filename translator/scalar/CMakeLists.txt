@@ -1,0 +1,1 @@
+cu2asc_library(scalar LINKS cu2asc_passes)

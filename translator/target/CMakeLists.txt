@@ -1,0 +1,1 @@
+cu2asc_library(target LINKS cu2asc_ir)

@@ -37,11 +37,20 @@ std::string overlayPath(const char *path, Use use) {
   return copy;
 }
 
+/// A program finds the files beside its source, wherever the tool was started.
+std::string locate(const char *path, Use use) {
+  std::string found = isScripted() ? overlayPath(path, use) : path;
+  std::error_code ignored;
+  if (use != Use::Read || settings().home.empty() || fs::exists(found, ignored)) return found;
+  const fs::path beside = fs::path(settings().home) / path;
+  return fs::exists(beside, ignored) ? beside.string() : found;
+}
+
 std::string redirect(const char *path, Use use) {
-  if (redirecting || *path == '\0' || !isScripted()) return path;
+  if (redirecting || *path == '\0') return path;
   redirecting = true;
   const int error = errno;
-  std::string result = overlayPath(path, use);
+  std::string result = locate(path, use);
   errno = error;
   redirecting = false;
   return result;

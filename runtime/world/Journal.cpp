@@ -4,8 +4,8 @@
 
 namespace cu2asc::world {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, journal, store, overlay, plan, replay, recordEachLaunch, reverseThreads,
-                                   rounding)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, journal, store, overlay, home, plan, replay, recordEachLaunch,
+                                   reverseThreads, rounding)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(View, offset, name, layout)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AllocationEvent, index, kind, address, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, occasion, allocation, offset, bytes, rows, pitch, launches, contents,

@@ -18,6 +18,7 @@ struct Settings {
   std::string journal;
   std::string store;   ///< A folder of memory contents, named by hash. With none, memory is not recorded.
   std::string overlay; ///< The folder that takes every file that the program writes. With one, clocks are scripted.
+  std::string home;    ///< Where to look for a file that is not in the working folder.
   std::string plan;    ///< The reference's journal, which gives addresses and says what to record.
   bool replay = false; ///< After each launch, record its results and replace them with the plan's.
 

@@ -1,0 +1,5 @@
+cu2asc_library(reference_driver LINKS cu2asc_cuda cu2asc_reference_description)
+target_sources(cu2asc_reference_driver PRIVATE $<TARGET_OBJECTS:cu2asc_reference_description>)
+
+find_library(CU2ASC_FIBER_LIBRARY libboost_context.a REQUIRED)
+set_source_files_properties(Driver.cpp PROPERTIES COMPILE_DEFINITIONS CU2ASC_FIBER_LIBRARY="${CU2ASC_FIBER_LIBRARY}")

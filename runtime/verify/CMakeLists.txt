@@ -1,0 +1,2 @@
+cu2asc_library(verify LINKS cu2asc_reference_driver cu2asc_simulator_driver cu2asc_journal)
+cu2asc_program_uses(LINKS cu2asc_verify)

@@ -1,0 +1,50 @@
+#include "translator/cli/Running.h"
+
+#include "translator/project/Manifest.h"
+
+#include <CLI/CLI.hpp>
+#include <unistd.h>
+
+namespace cu2asc::cli {
+namespace fs = std::filesystem;
+
+verify::Limits LimitOptions::fromNow() const {
+  verify::Limits limits;
+  if (seconds > 0) limits.deadline = verify::Clock::now() + std::chrono::milliseconds(std::llround(seconds * 1000));
+  if (mebibytes > 0) limits.memoryBytes = mebibytes << 20;
+  return limits;
+}
+
+void addLimitOptions(CLI::App &app, LimitOptions &options) {
+  app.add_option("--time-limit", options.seconds, "Stop a program after this many seconds; 0 for never")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.0, 1e8).description(""))
+      ->capture_default_str();
+  app.add_option("--memory-limit", options.mebibytes, "Stop a program that takes more memory; 0 for never")
+      ->type_name("MIB")
+      ->check(CLI::Range(0, 1 << 30).description(""))
+      ->capture_default_str();
+}
+
+std::size_t defaultMemoryLimit() { return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * getpagesize() / 2) >> 20; }
+
+std::vector<KernelReport> kernelsOfTranslation(const Program &program) {
+  for (fs::path folder = fs::absolute(program.sources.front()).parent_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    Diagnostics ignored;
+    if (std::optional<Manifest> manifest = readManifest(folder, ignored)) return std::move(manifest->kernels);
+  }
+  return {};
+}
+
+nlohmann::json busyTimes(const std::vector<KernelReport> &kernels, const std::vector<world::Launch> &launches) {
+  std::map<std::string, std::map<std::string, double>> times;
+  for (const world::Launch &launch : launches) {
+    const KernelReport *kernel = verify::kernelOfEntry(kernels, launch.kernel);
+    for (const world::PipeTime &busy : launch.busy)
+      times[kernel ? kernel->name : launch.kernel][busy.pipe] += busy.microseconds;
+  }
+  return times;
+}
+
+} // namespace cu2asc::cli

@@ -33,7 +33,8 @@ void discover(const fs::path &root, const fs::path &folder, std::vector<Subject>
     subjects.push_back({folder.lexically_relative(root), folder, {"."}});
     return;
   }
-  for (const fs::path &unit : units) subjects.push_back({unit.lexically_relative(root), folder, {"." / unit.filename()}});
+  for (const fs::path &unit : units)
+    subjects.push_back({unit.lexically_relative(root), folder, {"." / unit.filename()}});
   for (const fs::path &subfolder : subfolders) discover(root, subfolder, subjects);
 }
 
@@ -53,7 +54,8 @@ std::vector<Subject> parsePlan(const nlohmann::json &plan, const fs::path &root)
     Subject subject{program.value("name", folder), root / folder, program.value("sources", Strings{"."}),
                     plan.value("options", Strings()), program.value("arguments", Strings())};
     llvm::append_range(subject.options, program.value("options", Strings()));
-    if (!fs::is_directory(subject.folder)) throw std::runtime_error("there is no folder '" + subject.folder.string() + "'");
+    if (!fs::is_directory(subject.folder))
+      throw std::runtime_error("there is no folder '" + subject.folder.string() + "'");
     if (!names.insert(subject.name).second) throw std::runtime_error("two programs are named '" + subject.name + "'");
     subjects.push_back(std::move(subject));
   }

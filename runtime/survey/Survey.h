@@ -18,7 +18,7 @@ struct Result {
   std::string outcome;     ///< A verdict, "too-large" if a limit was reached, or "crashed" for a bug of ours.
   bool built = false;      ///< It translates, and the translation builds.
   double seconds = 0;
-  std::vector<Blocker> blockers; ///< The first error with each id.
+  std::vector<Blocker> blockers;                ///< The first error with each id.
   std::vector<std::string> caveats;             ///< The ids of its warnings.
   std::map<std::string, std::size_t> lowerings; ///< How many of the kernels that ran have each.
 };

@@ -102,6 +102,7 @@ Ending runProcess(const Process &process) {
   int status = 0;
   waitpid(child, &status, 0);
   if (broken) return {*broken};
+  if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU) return {Ending::OutOfTime}; // From `ulimit -S -t`.
   return WIFEXITED(status) ? Ending{Ending::Exited, WEXITSTATUS(status)} : Ending{Ending::Signalled, WTERMSIG(status)};
 }
 

@@ -29,9 +29,12 @@ struct SurveyOptions {
 };
 
 survey::Settings settingsOf(const SurveyOptions &options) {
-  survey::Settings settings{fs::read_symlink("/proc/self/exe"), {"--target=" + options.target, "--lowering=" + options.lowering},
-                            options.limits.seconds, options.limits.mebibytes};
-  for (const fs::path &folder : options.includeFolders) settings.options.push_back("-I" + fs::absolute(folder).string());
+  survey::Settings settings{fs::read_symlink("/proc/self/exe"),
+                            {"--target=" + options.target, "--lowering=" + options.lowering},
+                            options.limits.seconds,
+                            options.limits.mebibytes};
+  for (const fs::path &folder : options.includeFolders)
+    settings.options.push_back("-I" + fs::absolute(folder).string());
   for (const std::string &definition : options.definitions) settings.options.push_back("-D" + definition);
   return settings;
 }
@@ -39,11 +42,14 @@ survey::Settings settingsOf(const SurveyOptions &options) {
 std::vector<Subject> chooseSubjects(const SurveyOptions &options, Diagnostics &diagnostics) {
   const auto [shard, shards] = options.shard;
   if (shard < 1 || shard > shards) diagnostics.add("usage", {}, "--shard I/N needs an I from 1 to N");
-  const std::vector<Subject> all = options.plan.empty() ? survey::discoverSubjects(options.root)
-                                                        : survey::readPlan(options.plan, options.root, diagnostics).value_or(std::vector<Subject>());
-  if (all.empty() && !diagnostics.hasErrors()) diagnostics.add("invalid-input", {options.root.string()}, "this folder holds no CUDA program");
+  const std::vector<Subject> all =
+      options.plan.empty() ? survey::discoverSubjects(options.root)
+                           : survey::readPlan(options.plan, options.root, diagnostics).value_or(std::vector<Subject>());
+  if (all.empty() && !diagnostics.hasErrors())
+    diagnostics.add("invalid-input", {options.root.string()}, "this folder holds no CUDA program");
   for (const std::string &name : options.only)
-    if (std::ranges::count(all, name, &Subject::name) == 0) diagnostics.add("usage", {}, "no program is named '" + name + "'");
+    if (std::ranges::count(all, name, &Subject::name) == 0)
+      diagnostics.add("usage", {}, "no program is named '" + name + "'");
   std::vector<Subject> chosen;
   for (std::size_t i = shard - 1; i < all.size() && !diagnostics.hasErrors(); i += shards) chosen.push_back(all[i]);
   return chosen;
@@ -64,8 +70,10 @@ public:
 
   void add(Result result) {
     const std::scoped_lock lock(mutex_);
-    std::cerr << llvm::formatv("[{0}/{1}] {2}: {3}{4} ({5:f1} s)\n", results_.size() + 1, total_, result.name, result.outcome,
-                               result.blockers.empty() ? "" : " [" + result.blockers.front().id + "]", result.seconds).str();
+    std::cerr << llvm::formatv("[{0}/{1}] {2}: {3}{4} ({5:f1} s)\n", results_.size() + 1, total_, result.name,
+                               result.outcome, result.blockers.empty() ? "" : " [" + result.blockers.front().id + "]",
+                               result.seconds)
+                     .str();
     keep(std::move(result));
     save();
   }
@@ -75,9 +83,13 @@ public:
     std::ranges::sort(results_, {}, &Result::name);
     if (json_.empty()) return {};
     nlohmann::json report = toJson(Report{verdict()});
-    report.update({{"complete", results_.size() == total_}, {"outcomes", outcomes()}, {"blockers", survey::rankBlockers(results_)}, {"programs", results_}});
+    report.update({{"complete", results_.size() == total_},
+                   {"outcomes", outcomes()},
+                   {"blockers", survey::rankBlockers(results_)},
+                   {"programs", results_}});
     std::error_code error;
-    if (fs::exists(json_, error) && !fs::is_regular_file(fs::symlink_status(json_, error))) return writeFile(json_, jsonText(report));
+    if (fs::exists(json_, error) && !fs::is_regular_file(fs::symlink_status(json_, error)))
+      return writeFile(json_, jsonText(report));
     const fs::path partial = json_.string() + ".partial";
     if (!(error = writeFile(partial, jsonText(report)))) fs::rename(partial, json_, error);
     return error;
@@ -89,11 +101,13 @@ public:
     if (counts.contains("different")) return Verdict::Different;
     if (counts.contains("fault") || counts.contains("crashed")) return Verdict::Fault;
     if (counts.contains("refused")) return Verdict::Refused;
-    return counts.size() > counts.count("equivalent") || results_.size() != total_ ? Verdict::Inconclusive : Verdict::Equivalent;
+    return counts.size() > counts.count("equivalent") || results_.size() != total_ ? Verdict::Inconclusive
+                                                                                   : Verdict::Equivalent;
   }
 
   void printSummary() const {
-    std::cout << results_.size() << " programs, of which " << std::ranges::count(results_, true, &Result::built) << " translate and build\n";
+    std::cout << results_.size() << " programs, of which " << std::ranges::count(results_, true, &Result::built)
+              << " translate and build\n";
     for (const auto &[outcome, count] : outcomes()) std::cout << llvm::formatv("{0,5}  {1}\n", count, outcome).str();
     const std::vector<survey::RankedBlocker> blockers = survey::rankBlockers(results_);
     if (!blockers.empty()) std::cout << "\nBlockers, by the number of programs that meet them\n";
@@ -131,19 +145,22 @@ int run(const SurveyOptions &options, const std::vector<std::string> &arguments)
   for (const Subject &subject : subjects) {
     const auto known = std::ranges::find(earlier, subject.name, &Result::name);
     const bool isCurrent = known != earlier.end() && known->fingerprint == survey::fingerprintOf(subject, settings);
-    const bool isDue = !isCurrent || llvm::is_contained(options.again, known->outcome) || llvm::is_contained(options.again, "all");
+    const bool isDue =
+        !isCurrent || llvm::is_contained(options.again, known->outcome) || llvm::is_contained(options.again, "all");
     if (options.only.empty() ? isDue : llvm::is_contained(options.only, subject.name))
       pending.push_back(&subject);
     else if (known != earlier.end())
       progress.keep(*known);
   }
   if (const std::error_code error = progress.save()) {
-    refusal.diagnostics.add("unwritable-output", {options.json.string()}, "cannot write the report: " + error.message());
+    refusal.diagnostics.add("unwritable-output", {options.json.string()},
+                            "cannot write the report: " + error.message());
     return finishCommand(refusal, {});
   }
 
   llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options.jobs));
-  for (const Subject *subject : pending) pool.async([&, subject] { progress.add(survey::verifySubject(*subject, settings)); });
+  for (const Subject *subject : pending)
+    pool.async([&, subject] { progress.add(survey::verifySubject(*subject, settings)); });
   pool.wait();
   progress.printSummary();
   return exitCode(progress.verdict());
@@ -151,25 +168,42 @@ int run(const SurveyOptions &options, const std::vector<std::string> &arguments)
 
 Action declareOptions(CLI::App &app) {
   const auto options = std::make_shared<SurveyOptions>();
-  app.add_option("DIR", options->root, "A folder of programs")->required()->check(CLI::ExistingDirectory.description(""))->type_name("");
-  app.add_option("--plan", options->plan, "List the programs, with their sources and arguments")->check(CLI::ExistingFile.description(""))->type_name("FILE");
-  app.add_option("-I", options->includeFolders, "Search this folder for headers")->type_name("DIR")->allow_extra_args(false);
+  app.add_option("DIR", options->root, "A folder of programs")
+      ->required()
+      ->check(CLI::ExistingDirectory.description(""))
+      ->type_name("");
+  app.add_option("--plan", options->plan, "List the programs, with their sources and arguments")
+      ->check(CLI::ExistingFile.description(""))
+      ->type_name("FILE");
+  app.add_option("-I", options->includeFolders, "Search this folder for headers")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
   app.add_option("-D", options->definitions, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
-  app.add_option("--target", options->target, "The Ascend generation; a2 covers A3")->check(CLI::IsMember({"a2", "950"}));
-  app.add_option("--lowering", options->lowering, "scalar is the baseline for speed")->check(CLI::IsMember({"auto", "scalar"}));
+  app.add_option("--target", options->target, "The Ascend generation; a2 covers A3")
+      ->check(CLI::IsMember({"a2", "950"}));
+  app.add_option("--lowering", options->lowering, "scalar is the baseline for speed")
+      ->check(CLI::IsMember({"auto", "scalar"}));
   addJsonOption(app, options->json);
   addLimitOptions(app, options->limits);
-  app.add_option("--shard", options->shard, "Take every Nth program, beginning with the Ith")->delimiter('/')->type_name("I/N");
-  app.add_option("-j,--jobs", options->jobs, "Verify this many programs at a time")->check(CLI::Range(1, 1024).description(""));
-  app.add_option("--only", options->only, "Verify just these programs")->delimiter(',')->type_name("NAME,...")->allow_extra_args(false);
+  app.add_option("--shard", options->shard, "Take every Nth program, beginning with the Ith")
+      ->delimiter('/')
+      ->type_name("I/N");
+  app.add_option("-j,--jobs", options->jobs, "Verify this many programs at a time")
+      ->check(CLI::Range(1, 1024).description(""));
+  app.add_option("--only", options->only, "Verify just these programs")
+      ->delimiter(',')
+      ->type_name("NAME,...")
+      ->allow_extra_args(false);
   app.add_option("--again", options->again, "Do not resume from earlier results with these outcomes")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->check(CLI::IsMember({"all", "crashed", "different", "equivalent", "fault", "inconclusive", "refused", "too-large"}));
+      ->check(CLI::IsMember(
+          {"all", "crashed", "different", "equivalent", "fault", "inconclusive", "refused", "too-large"}));
   return [options](const std::vector<std::string> &arguments) { return run(*options, arguments); };
 }
 
-const bool kRegistered = registerCommand({"survey", "Verify a folder of programs, and rank what blocks them", declareOptions});
+const bool kRegistered =
+    registerCommand({"survey", "Verify a folder of programs, and rank what blocks them", declareOptions});
 
 } // namespace
 } // namespace cu2asc::cli

@@ -23,6 +23,14 @@ ExprPtr resultIn(const ExprPtr &slot, QualType type, const ASTContext &context) 
 } // namespace
 
 const FunctionDecl *Importer::definitionOf(const FunctionDecl &function) const {
+  // What a lambda converts to has only an empty body.
+  if (const auto *method = dyn_cast<CXXMethodDecl>(&function); method && method->isLambdaStaticInvoker()) {
+    CXXMethodDecl *callOperator = method->getParent()->getLambdaCallOperator();
+    FunctionTemplateDecl *generic = callOperator->getDescribedFunctionTemplate();
+    void *unused = nullptr;
+    return generic ? generic->findSpecialization(method->getTemplateSpecializationArgs()->asArray(), unused)
+                   : callOperator;
+  }
   const FunctionDecl *definition = nullptr;
   if (function.hasBody(definition)) return definition;
   return source_.findDefinition ? source_.findDefinition(function) : nullptr;
@@ -49,6 +57,7 @@ ExprPtr Importer::call(const CallExpr &expr, ExprPtr destination) {
     object = arguments.front();
     arguments = arguments.drop_front();
   }
+
   if (method && method->isVirtual()) refuseConstruct(&expr, "a virtual call");
   const auto objectPlace = [&] { return object->getType()->isPointerType() ? Place{value(object)} : place(object); };
   if (method && method->isTrivial() && (method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator())) {
@@ -60,7 +69,7 @@ ExprPtr Importer::call(const CallExpr &expr, ExprPtr destination) {
     return to.address;
   }
   if (isa<CXXDestructorDecl>(callee))
-    return checkDestructor(method->getFunctionObjectParameterType(), expr.getExprLoc()), nullptr;
+    return destroy(pin(objectPlace().address, "self"), method->getFunctionObjectParameterType()), nullptr;
 
   const FunctionDecl *definition = definitionOf(*callee);
   if (!definition)
@@ -73,7 +82,7 @@ ExprPtr Importer::call(const CallExpr &expr, ExprPtr destination) {
   const ExprPtr self = object ? pin(objectPlace().address, "self") : nullptr;
   const bool hasUsersName = callee->getIdentifier() && !isInOurCudaHeaders(*callee);
   const ExprPtr result = slot(hasUsersName ? callee->getNameAsString() + "_result" : "t");
-  inlineCall(*definition, self, arguments, result, expr);
+  inlineCall(*definition, self, arguments, result, expr.getExprLoc());
   return resultIn(result, type, context());
 }
 
@@ -91,8 +100,8 @@ ExprPtr Importer::callThroughPointer(const CallExpr &expr, const ExprPtr &destin
                                                             callee->getType()->getPointeeType()))
       continue;
     found = true;
-    ir::Block body =
-        capture([&] { inlineCall(*definition, nullptr, {expr.getArgs(), expr.getNumArgs()}, destination, expr); });
+    ir::Block body = capture(
+        [&] { inlineCall(*definition, nullptr, {expr.getArgs(), expr.getNumArgs()}, destination, expr.getExprLoc()); });
     const ExprPtr matches = ir::binary(Op::Eq, pointer, static_cast<std::int64_t>(i + 1));
     dispatch = capture([&] { emit(ir::branch(matches, std::move(body), std::move(dispatch))); });
   }
@@ -102,14 +111,14 @@ ExprPtr Importer::callThroughPointer(const CallExpr &expr, const ExprPtr &destin
 }
 
 void Importer::inlineCall(const FunctionDecl &definition, ExprPtr self, llvm::ArrayRef<const Expr *> arguments,
-                          ExprPtr result, const Expr &site) {
+                          ExprPtr result, SourceLocation site) {
   const std::string name = "'" + definition.getNameAsString() + "'";
   for (const Frame *active = frame_; active; active = active->caller)
-    if (active->function == &definition) refuse("device-recursion", site.getExprLoc(), name + " calls itself");
+    if (active->function == &definition) refuse("device-recursion", site, name + " calls itself");
   if (frame_->depth >= kMaxCallDepth)
-    refuse("kernel-too-large", site.getExprLoc(),
-           "calls nest over " + std::to_string(kMaxCallDepth) + " deep at " + name);
-  if (definition.isVariadic()) refuseConstruct(&site, "a call of the C-style variadic function " + name);
+    refuse("kernel-too-large", site, "calls nest over " + std::to_string(kMaxCallDepth) + " deep at " + name);
+  if (definition.isVariadic())
+    refuse("device-construct", site, "the C-style variadic function " + name + " cannot be translated");
   reached_.insert(&definition);
 
   const SourceManager &sources = definition.getASTContext().getSourceManager();
@@ -130,11 +139,16 @@ void Importer::inlineCall(const FunctionDecl &definition, ExprPtr self, llvm::Ar
     const QualType type = argument->getType().getUnqualifiedType(); // The parameter's own may be from another parse.
     const ExprPtr address = frame.addresses[parameter] = allocate(parameterName, type, true);
     initialize({address}, type, argument);
+    beginLifetime(frame_->temporaries, address, type);
   }
   const llvm::SaveAndRestore inside(frame_, &frame);
   if (isLambdaCallOperator(&definition)) bindCaptures(cast<CXXMethodDecl>(definition));
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&definition)) initializeMembers(*constructor);
-  emitLabeled(frame.returnLabel, capture([&] { statement(definition.getBody()); }));
+  ir::Block body = capture([&] { emitLabeled(frame.returnLabel, capture([&] { statement(definition.getBody()); })); });
+  if (!frame.callsAgain) return ir::append(*block_, std::move(body));
+  body.insert(body.begin(), ir::assign(frame.callsAgain, ir::boolean(false)));
+  emit(ir::assign(frame.callsAgain, ir::boolean(true)));
+  emit(ir::loop(ir::read(frame.callsAgain), std::move(body)));
 }
 
 void Importer::bindCaptures(const CXXMethodDecl &callOperator) {
@@ -165,7 +179,7 @@ void Importer::initializeMembers(const CXXConstructorDecl &constructor) {
           part = fieldPlace(part.address, *cast<FieldDecl>(outer));
       part = fieldPlace(part.address, *initializer->getAnyMember());
     }
-    initialize(part, type, initializer->getInit());
+    inScope(frame_->temporaries, [&] { initialize(part, type, initializer->getInit()); });
   }
 }
 

@@ -136,7 +136,9 @@ ExprPtr Importer::castValue(const CastExpr &cast) {
 ExprPtr Importer::unaryValue(const UnaryOperator &expr) {
   const Expr *operand = expr.getSubExpr();
   switch (expr.getOpcode()) {
-  case UO_AddrOf: typeOf(&expr); return place(operand).address;
+  case UO_AddrOf:
+    if (typeOf(&expr) == Type::Pointer) return place(operand).address;
+    return ir::constant(Type::I64, context().getFieldOffset(cast<DeclRefExpr>(operand)->getDecl()) / 8);
   case UO_Plus: return value(operand);
   case UO_Minus: return ir::unary(Op::Neg, value(operand));
   case UO_Not:

@@ -23,6 +23,7 @@ struct Place {
   bool isVolatile = false;
   unsigned bitOffset = 0;
   unsigned bitWidth = 0; ///< 0 unless it is a bit field.
+  bool isPacked = false; ///< It may be misaligned, so it is accessed by bytes.
 };
 
 class Importer {
@@ -36,6 +37,19 @@ private:
   /// Thrown once a diagnostic is out; the statement is dropped and the import goes on, to find the others.
   struct Refused {};
 
+  /// An object whose destructor has yet to run.
+  struct Alive {
+    ExprPtr address;
+    clang::QualType type;
+    const ir::Variable *flag = nullptr;
+  };
+
+  /// Where a jump goes, and how many of the frame's `locals` outlive it.
+  struct Target {
+    const ir::Variable *label = nullptr;
+    std::size_t locals = 0;
+  };
+
   /// One inlined call.
   struct Frame {
     const clang::FunctionDecl *function = nullptr;
@@ -45,8 +59,9 @@ private:
     ExprPtr self;
     ExprPtr result; ///< Where to put it.
     const ir::Variable *returnLabel = nullptr;
-    const ir::Variable *breakLabel = nullptr;
-    const ir::Variable *continueLabel = nullptr;
+    const ir::Variable *callsAgain = nullptr; ///< Set by a tail call of the function itself.
+    Target breakTarget, continueTarget;
+    std::vector<Alive> locals, temporaries;
     std::map<const clang::Decl *, ExprPtr> addresses; ///< Of a reference, the address that it is bound to.
     std::map<const clang::LabelDecl *, ir::Block> jumps;
   };
@@ -81,9 +96,19 @@ private:
   void bindParameter(const clang::ParmVarDecl &parameter, const std::string &hostName);
   ExprPtr addParameter(ir::Variable variable, ir::Parameter parameter);
   void declare(const clang::VarDecl &variable);
-  void checkDestructor(clang::QualType type, clang::SourceLocation where);
+  ExprPtr uploadedTable(const clang::VarDecl &variable);
   ExprPtr addressOf(const clang::ValueDecl &decl, const clang::Expr *use);
   ExprPtr addressOfGlobal(const clang::VarDecl &variable, const clang::Expr *use);
+
+  // Lifetimes.cpp
+  bool needsDestruction(clang::QualType type) const;
+  void destroy(const ExprPtr &address, clang::QualType type);
+  void beginLifetime(std::vector<Alive> &objects, const ExprPtr &address, clang::QualType type);
+  void endLifetimes(const std::vector<Alive> &objects, std::size_t kept);
+  /// Destroys the objects that `fill` adds.
+  void inScope(std::vector<Alive> &objects, llvm::function_ref<void()> fill);
+  ExprPtr fullValue(const clang::Expr *expr);
+  void leave(const Target &target);
 
   // Statements.cpp
   void statement(const clang::Stmt *stmt);
@@ -94,7 +119,8 @@ private:
   void importLoop(const clang::Stmt *declaration, const clang::Expr *condition, const clang::Expr *step,
                   std::initializer_list<const clang::Stmt *> body, bool testsFirst);
   void importSwitch(const clang::SwitchStmt &stmt);
-  void importReturn(const clang::ReturnStmt &stmt);
+  void importReturn(const clang::Expr *result);
+  bool isTailCall(const clang::Expr *result) const;
 
   // Expressions.cpp
   ExprPtr value(const clang::Expr *expr);
@@ -134,7 +160,7 @@ private:
   ExprPtr callThroughPointer(const clang::CallExpr &expr, const ExprPtr &destination);
   const clang::FunctionDecl *definitionOf(const clang::FunctionDecl &function) const;
   void inlineCall(const clang::FunctionDecl &definition, ExprPtr self, llvm::ArrayRef<const clang::Expr *> arguments,
-                  ExprPtr result, const clang::Expr &site);
+                  ExprPtr result, clang::SourceLocation site);
   void bindCaptures(const clang::CXXMethodDecl &callOperator);
   void initializeMembers(const clang::CXXConstructorDecl &constructor);
 
@@ -148,8 +174,12 @@ private:
   ExprPtr libraryPrimitive(const clang::CallExpr &expr, llvm::StringRef name);
   std::vector<ExprPtr> argumentsOf(const clang::CallExpr &expr);
   ExprPtr emitForResult(ir::Stmt effect, Type type, const char *name);
-  ExprPtr stringIndex(const clang::Expr *expr);
+
+  // Printing.cpp
   ExprPtr stringIndex(std::string text);
+  void sendText(ExprPtr address);
+  ExprPtr print(const clang::CallExpr &expr);
+  /// Ends the thread. An empty message makes it a trap.
   void emitFailure(const std::string &what);
 
   // InlineAssembly.cpp
@@ -174,6 +204,9 @@ private:
 
 /// Looks through parentheses and the nodes that only record how the code was written.
 const clang::Expr *stripped(const clang::Expr *expr);
+
+/// Whether compilers elide the copy that returns this local, and a program could tell.
+bool isBuiltInPlaceOfResult(const clang::VarDecl &variable);
 
 /// The value of `threadIdx.x` and its kin from the name of a PTX special register; null for any other.
 ExprPtr specialRegister(llvm::StringRef name);

@@ -21,6 +21,8 @@ void Importer::initialize(const Place &target, QualType type, const Expr *init) 
   if (type->isReferenceType()) return write(target, place(init).address);
   if (isScalar(type)) return write(target, ir::convert(typeOf(type, init), value(init)));
 
+  if (target.isPacked) return copy(target, place(init), type);
+
   const ExprPtr address = pin(target.address);
   if (const auto *text = dyn_cast<StringLiteral>(init)) {
     const Type unit = elementType(type, context());
@@ -38,7 +40,7 @@ void Importer::initialize(const Place &target, QualType type, const Expr *init) 
           context(), parameter, false, parameter->getType().getNonReferenceType(), VK_LValue, init->getExprLoc()));
     const FunctionDecl *definition = definitionOf(*inherited->getConstructor());
     if (!definition) refuseConstruct(init, "this inherited constructor");
-    inlineCall(*definition, address, arguments, nullptr, *init);
+    inlineCall(*definition, address, arguments, nullptr, init->getExprLoc());
   } else if (const auto *list = dyn_cast<InitListExpr>(init)) {
     if (list->isTransparent() || list->isStringLiteralInit()) return initialize({address}, type, list->getInit(0));
     initializeFromList(address, type, list->inits(), list->getArrayFiller(), list->getInitializedFieldInUnion());
@@ -50,7 +52,7 @@ void Importer::initialize(const Place &target, QualType type, const Expr *init) 
   } else if (const auto *called = dyn_cast<CallExpr>(init)) {
     call(*called, address);
   } else if (const auto *bound = dyn_cast<CXXBindTemporaryExpr>(init)) {
-    checkDestructor(type, init->getExprLoc());
+
     initialize({address}, type, bound->getSubExpr());
   } else if (const auto *literal = dyn_cast<CompoundLiteralExpr>(init)) {
     initialize({address}, type, literal->getInitializer());
@@ -134,28 +136,30 @@ void Importer::construct(const ExprPtr &address, QualType type, const CXXConstru
   if (!definition)
     refuse("device-function", expr.getExprLoc(),
            "a constructor of '" + type.getAsString() + "' has no device definition");
-  inlineCall(*definition, address, {expr.getArgs(), expr.getNumArgs()}, nullptr, expr);
+  inlineCall(*definition, address, {expr.getArgs(), expr.getNumArgs()}, nullptr, expr.getExprLoc());
 }
 
 void Importer::copy(const Place &to, const Place &from, QualType type) {
   const ExprPtr source = pin(from.address, "from");
   const ExprPtr target = pin(to.address, "to");
+  const auto part = [](Place whole, ExprPtr address) {
+    whole.address = std::move(address);
+    return whole;
+  };
   const auto leaves = leavesOf(type, context(), kMaxUnrolledLeaves);
   if (!leaves) {
     const Type piece = elementType(type, context());
     const unsigned size = ir::sizeOf(piece);
     return forEachIndex(ir::constant(Type::U32, sizeOf(type, context()) / size), [&](const ExprPtr &index) {
-      write({ir::offset(target, index, size), to.isVolatile},
-            read({ir::offset(source, index, size), from.isVolatile}, piece));
+      write(part(to, ir::offset(target, index, size)), read(part(from, ir::offset(source, index, size)), piece));
     });
   }
   // All loads come first, which shows later passes that the stores cannot disturb them.
-  std::vector<ExprPtr> parts;
+  std::vector<ExprPtr> loaded;
   for (const Leaf &leaf : *leaves)
-    parts.push_back(
-        pin(read({ir::offset(source, static_cast<std::int64_t>(leaf.offset)), from.isVolatile}, leaf.type)));
-  for (const auto [leaf, part] : llvm::zip(*leaves, parts))
-    write({ir::offset(target, static_cast<std::int64_t>(leaf.offset)), to.isVolatile}, part);
+    loaded.push_back(pin(read(part(from, ir::offset(source, static_cast<std::int64_t>(leaf.offset))), leaf.type)));
+  for (const auto [leaf, contents] : llvm::zip(*leaves, loaded))
+    write(part(to, ir::offset(target, static_cast<std::int64_t>(leaf.offset))), contents);
 }
 
 void Importer::zero(const ExprPtr &address, QualType type) {

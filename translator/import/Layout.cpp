@@ -34,7 +34,8 @@ public:
 private:
   static bool hasPlainFields(const clang::CXXRecordDecl &record) {
     return !record.isUnion() && record.getNumVBases() == 0 &&
-           llvm::none_of(record.fields(), [](const clang::FieldDecl *field) { return field->isBitField(); });
+           llvm::none_of(record.fields(),
+                         [](const clang::FieldDecl *field) { return field->isBitField() || isPacked(*field); });
   }
 
   static Leaf inside(const Leaf &outer, std::uint64_t offset, const std::string &step, bool accessible) {
@@ -65,6 +66,7 @@ private:
 
 std::optional<ir::Type> scalarType(clang::QualType type, const clang::ASTContext &context) {
   if (type->isPointerType() || type->isReferenceType() || type->isNullPtrType()) return ir::Type::Pointer;
+  if (type->isMemberDataPointerType()) return ir::Type::I64;
   if (type->isBooleanType()) return ir::Type::Bool;
   if (type->isBFloat16Type()) return ir::Type::BF16;
   const bool isFloat = type->isRealFloatingType();
@@ -86,6 +88,14 @@ ir::Type elementType(clang::QualType type, const clang::ASTContext &context) {
 
 std::uint64_t sizeOf(clang::QualType type, const clang::ASTContext &context) {
   return type->isVoidType() ? 1 : context.getTypeSizeInChars(type).getQuantity();
+}
+
+bool isPacked(const clang::FieldDecl &field) {
+  const clang::ASTContext &context = field.getASTContext();
+  const unsigned natural = context.getTypeAlign(context.getBaseElementType(field.getType()));
+  if (context.getTypeAlign(context.getRecordType(field.getParent())) < natural) return !field.isUnnamedBitField();
+  const std::uint64_t within = context.getFieldOffset(&field) % natural;
+  return field.isBitField() ? within + field.getBitWidthValue(context) > natural : within != 0;
 }
 
 std::optional<std::vector<Leaf>> leavesOf(clang::QualType type, const clang::ASTContext &context, std::size_t limit) {

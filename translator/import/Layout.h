@@ -7,13 +7,17 @@
 
 namespace cu2asc::import {
 
-/// Nothing for aggregates, and for scalars that the target lacks. A reference is a pointer.
+/// Nothing for aggregates, and for scalars that the target lacks. A reference is a pointer, and a pointer to
+/// a data member is its offset.
 std::optional<ir::Type> scalarType(clang::QualType type, const clang::ASTContext &context);
 
 /// The scalar that the type is made of, or the unsigned integer of its alignment if it mixes several.
 ir::Type elementType(clang::QualType type, const clang::ASTContext &context);
 
 std::uint64_t sizeOf(clang::QualType type, const clang::ASTContext &context);
+
+/// Whether the field may be less aligned than its type.
+bool isPacked(const clang::FieldDecl &field);
 
 /// One scalar inside a value.
 struct Leaf {

@@ -7,21 +7,39 @@ namespace cu2asc::import {
 
 using namespace clang;
 
+namespace {
+
+/// Whether the expression names a part of a packed struct.
+bool liesInPackedField(const Expr *expr) {
+  expr = expr->IgnoreParenImpCasts();
+  if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(expr))
+    return subscript->getBase()->IgnoreParenImpCasts()->getType()->isArrayType() &&
+           liesInPackedField(subscript->getBase());
+  const auto *member = dyn_cast<MemberExpr>(expr);
+  const auto *field = member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
+  return field && (isPacked(*field) || (!member->isArrow() && liesInPackedField(member->getBase())));
+}
+
+} // namespace
+
 Place Importer::place(const Expr *expr) {
   Place found = findPlace(stripped(expr));
   found.isVolatile = expr->getType().isVolatileQualified();
+  found.isPacked = found.isPacked || liesInPackedField(expr);
   return found;
 }
 
 Place Importer::findPlace(const Expr *expr) {
-  const auto inTemporary = [&](const Expr *init) -> Place {
+  const auto inTemporary = [&](const Expr *init, bool isExtended = false) -> Place {
     const ExprPtr address = allocate("t", init->getType(), true);
     initialize({address}, init->getType(), init);
+    beginLifetime(isExtended ? frame_->locals : frame_->temporaries, address, init->getType());
     return {address};
   };
   if (expr->isPRValue() || isa<StringLiteral>(expr)) return inTemporary(expr);
   if (const auto *name = dyn_cast<DeclRefExpr>(expr)) return {addressOf(*name->getDecl(), expr)};
-  if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(expr)) return inTemporary(temporary->getSubExpr());
+  if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(expr))
+    return inTemporary(temporary->getSubExpr(), temporary->getExtendingDecl() != nullptr);
   if (const auto *literal = dyn_cast<CompoundLiteralExpr>(expr)) return inTemporary(literal->getInitializer());
   if (const auto *name = dyn_cast<PredefinedExpr>(expr)) return inTemporary(name->getFunctionName());
   if (const auto *called = dyn_cast<CallExpr>(expr)) return {call(*called)};
@@ -52,6 +70,11 @@ Place Importer::findPlace(const Expr *expr) {
   }
   if (const auto *binary = dyn_cast<BinaryOperator>(expr)) {
     if (binary->isAssignmentOp()) return assignment(*binary, true);
+    if (binary->isPtrMemOp() && !expr->getType()->isFunctionType()) {
+      const Expr *object = binary->getLHS();
+      const ExprPtr record = pin(object->getType()->isPointerType() ? value(object) : place(object).address);
+      return {ir::offset(record, value(binary->getRHS()), 1)};
+    }
     if (binary->isCommaOp()) return discard(binary->getLHS()), place(binary->getRHS());
   }
   if (const auto *conditional = dyn_cast<AbstractConditionalOperator>(expr); conditional && !expr->refersToBitField())
@@ -69,12 +92,11 @@ Place Importer::findPlace(const Expr *expr) {
 Place Importer::fieldPlace(ExprPtr record, const FieldDecl &field) {
   const std::uint64_t bits = context().getFieldOffset(&field);
   const QualType type = field.getType();
-  const bool isPacked = !type->isReferenceType() && context().getTypeAlign(context().getRecordType(field.getParent())) <
-                                                        context().getTypeAlign(context().getBaseElementType(type));
-  if (isPacked ||
-      (!field.isBitField() && isScalar(type) && !type->isReferenceType() && bits % context().getTypeSize(type)))
-    refuse("device-construct", {}, "'" + field.getNameAsString() + "' is a misaligned field of a packed struct");
-  if (!field.isBitField()) return {ir::offset(std::move(record), static_cast<std::int64_t>(bits / 8))};
+  if (!field.isBitField())
+    return {.address = ir::offset(std::move(record), static_cast<std::int64_t>(bits / 8)), .isPacked = isPacked(field)};
+  if (isPacked(field))
+    refuse("device-construct", {},
+           "the bit field '" + field.getNameAsString() + "' of a packed struct cannot be translated");
   const unsigned within = bits % context().getTypeSize(type);
   return {.address = ir::offset(std::move(record), static_cast<std::int64_t>((bits - within) / 8)),
           .bitOffset = within,
@@ -121,6 +143,14 @@ void Importer::increment(const UnaryOperator &expr, const Place &target, ExprPtr
 }
 
 ExprPtr Importer::read(const Place &from, Type type) {
+  if (from.isPacked && from.bitWidth == 0 && ir::sizeOf(type) > 1) {
+    ExprPtr bits = ir::constant(ir::bitsType(type), 0);
+    for (std::int64_t i = 0; i < ir::sizeOf(type); ++i) {
+      const ExprPtr byte = ir::load(Type::U8, ir::offset(from.address, i), from.isVolatile);
+      bits = ir::binary(Op::Or, bits, ir::binary(Op::Shl, ir::convert(bits->type, byte), 8 * i));
+    }
+    return ir::bitcast(type, bits);
+  }
   if (from.bitWidth == 0) return ir::load(type, from.address, from.isVolatile);
   const ExprPtr unit = ir::load(ir::bitsType(type), from.address, from.isVolatile);
   const Type wide = ir::integerType(std::max(ir::sizeOf(type), 4U), ir::isSigned(type));
@@ -129,6 +159,13 @@ ExprPtr Importer::read(const Place &from, Type type) {
 }
 
 void Importer::write(const Place &to, ExprPtr value) {
+  if (to.isPacked && to.bitWidth == 0 && ir::sizeOf(value->type) > 1) {
+    const ExprPtr address = pin(to.address);
+    const ExprPtr bits = pin(ir::bitcast(ir::bitsType(value->type), value), "bits");
+    for (std::int64_t i = 0; i < ir::sizeOf(bits->type); ++i)
+      write({ir::offset(address, i), to.isVolatile}, ir::convert(Type::U8, ir::binary(Op::Shr, bits, 8 * i)));
+    return;
+  }
   if (to.bitWidth != 0) {
     const Type unit = ir::bitsType(value->type);
     const auto mask = static_cast<std::int64_t>(llvm::maskTrailingOnes<std::uint64_t>(to.bitWidth) << to.bitOffset);

@@ -55,8 +55,9 @@ std::pair<ExprPtr, ExprPtr> magnitudeAndInfinity(ExprPtr number) {
 
 /// The largest access that is aligned for what the pointer, before its casts, points at.
 unsigned pieceSizeFor(const Expr *pointer, const ASTContext &context) {
-  const QualType pointee =
-      pointer->IgnoreParenCasts()->getType()->getPointeeOrArrayElementType()->getCanonicalTypeInternal();
+  const QualType type = pointer->IgnoreParenCasts()->getType();
+  if (!type->isPointerType() && !type->isArrayType()) return 1;
+  const QualType pointee(type->getPointeeOrArrayElementType(), 0);
   return pointee->isIncompleteType() ? 1 : ir::sizeOf(elementType(pointee, context));
 }
 
@@ -203,56 +204,17 @@ ExprPtr Importer::atomicPrimitive(const CallExpr &expr, llvm::StringRef name) {
   return emitForResult(std::move(atomic), typeOf(&expr), "old");
 }
 
-ExprPtr Importer::stringIndex(std::string text) {
-  const auto position = llvm::find(kernel_.strings, text) - kernel_.strings.begin();
-  if (position == std::ssize(kernel_.strings)) kernel_.strings.push_back(std::move(text));
-  return ir::constant(Type::I32, position);
-}
-
-ExprPtr Importer::stringIndex(const Expr *expr) {
-  if (const auto *conditional = dyn_cast<ConditionalOperator>(expr->IgnoreParenImpCasts()))
-    return choose(
-        value(conditional->getCond()), [&] { return stringIndex(conditional->getTrueExpr()); },
-        [&] { return stringIndex(conditional->getFalseExpr()); });
-  const Expr *text = expr->IgnoreParenImpCasts();
-  if (const auto *name = dyn_cast<DeclRefExpr>(text))
-    if (const auto *variable = dyn_cast<VarDecl>(name->getDecl());
-        variable && variable->getType().isConstant(context()) && !isa<ParmVarDecl>(variable) &&
-        variable->getAnyInitializer())
-      text = variable->getAnyInitializer()->IgnoreParenImpCasts();
-  if (const auto *name = dyn_cast<PredefinedExpr>(text)) text = name->getFunctionName();
-  const auto *literal = dyn_cast<StringLiteral>(text);
-  if (!literal || literal->getCharByteWidth() != 1) refuseConstruct(expr, "printing a string that is not a literal");
-  return stringIndex(literal->getString().str());
-}
-
-void Importer::emitFailure(const std::string &what) {
-  const std::string file = std::filesystem::path(place_.file).filename().string();
-  emit(ir::effect(Effect::Fail, {stringIndex(file + ":" + std::to_string(place_.line) + ": " + what)}));
-}
-
 ExprPtr Importer::libraryPrimitive(const CallExpr &expr, llvm::StringRef name) {
   if (name == "malloc" || name == "free" || name == "alloca")
     refuse("device-heap", expr.getExprLoc(), "'" + name.str() + "' cannot be called in a kernel on this target");
   if (name == "clock" || name == "clock64")
     return ir::convert(typeOf(&expr), ir::targetValue(Type::I64, "AscendC::GetSystemCycle()"));
-  if (name == "__trap" || name == "trap") return emitFailure("trap"), nothing();
+  if (name == "__trap" || name == "trap") return emitFailure(""), nothing();
   if (name == "__assert_fail") {
     const auto *condition = dyn_cast<StringLiteral>(expr.getArg(0)->IgnoreParenImpCasts());
     return emitFailure("Assertion `" + (condition ? condition->getString().str() : "") + "` failed."), nothing();
   }
-  if (name == "printf") {
-    std::vector<ExprPtr> operands;
-    for (const Expr *argument : expr.arguments()) {
-      const QualType pointee = argument->getType()->getPointeeType();
-      ExprPtr operand = !pointee.isNull() && pointee->isCharType() ? stringIndex(argument) : value(argument);
-      if (operand->op == Op::Convert && operand->type == Type::F64 && operand->operands[0]->type == Type::F32)
-        operand = operand->operands[0];
-      operands.push_back(pin(operand->type == Type::Pointer ? ir::convert(Type::U64, operand) : operand));
-    }
-    emit(ir::effect(Effect::Print, std::move(operands)));
-    return ir::constant(Type::I32, expr.getNumArgs() - 1);
-  }
+  if (name == "printf") return print(expr);
   if (name != "memcpy" && name != "memset") return nullptr;
   std::vector<ExprPtr> operands = argumentsOf(expr);
   for (ExprPtr &operand : operands) operand = pin(operand);

@@ -44,6 +44,26 @@ bool jumpsTo(const clang::Stmt *stmt, const clang::LabelDecl *label) {
   return stmt && llvm::any_of(stmt->children(), [&](const clang::Stmt *child) { return jumpsTo(child, label); });
 }
 
+bool takesLocalAddress(const clang::Stmt *stmt) {
+  using namespace clang;
+  if (!stmt) return false;
+  if (const auto *load = dyn_cast<ImplicitCastExpr>(stmt);
+      load && load->getCastKind() == CK_LValueToRValue && isa<DeclRefExpr>(load->getSubExpr()->IgnoreParens()))
+    return false;
+  if (const auto *name = dyn_cast<DeclRefExpr>(stmt))
+    return isa<VarDecl>(name->getDecl()) && cast<VarDecl>(name->getDecl())->hasLocalStorage();
+  return isa<MaterializeTemporaryExpr>(stmt) || llvm::any_of(stmt->children(), takesLocalAddress);
+}
+
+bool isElidedCopy(const clang::Expr *result) {
+  const auto *copy = llvm::dyn_cast<clang::CXXConstructExpr>(result->IgnoreImplicit());
+  const auto *name = copy && copy->getNumArgs() > 0
+                         ? llvm::dyn_cast<clang::DeclRefExpr>(copy->getArg(0)->IgnoreParenImpCasts())
+                         : nullptr;
+  const auto *variable = name ? llvm::dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+  return variable && isBuiltInPlaceOfResult(*variable);
+}
+
 /// The statements from one label, or run of cases, to the next.
 template <typename Marker> struct Segment {
   const Marker *marker = nullptr;
@@ -68,7 +88,10 @@ void Importer::statement(const clang::Stmt *stmt) {
   if (!stmt) return;
   const llvm::SaveAndRestore at(place_, placeFor(stmt->getBeginLoc()));
   try {
-    importStatement(stmt);
+    if (llvm::isa<clang::DeclStmt>(stmt))
+      importStatement(stmt);
+    else
+      inScope(frame_->locals, [&] { importStatement(stmt); });
   } catch (const Refused &) {
     // Already reported.
   }
@@ -76,7 +99,7 @@ void Importer::statement(const clang::Stmt *stmt) {
 
 void Importer::importStatement(const clang::Stmt *stmt) {
   using namespace clang;
-  if (const auto *expr = dyn_cast<Expr>(stmt)) return discard(expr);
+  if (const auto *expr = dyn_cast<Expr>(stmt)) return inScope(frame_->temporaries, [&] { discard(expr); });
   switch (stmt->getStmtClass()) {
   case Stmt::NullStmtClass: return;
   case Stmt::CompoundStmtClass: return compound(*cast<CompoundStmt>(stmt));
@@ -84,13 +107,13 @@ void Importer::importStatement(const clang::Stmt *stmt) {
   case Stmt::LabelStmtClass: return statement(cast<LabelStmt>(stmt)->getSubStmt());
   case Stmt::IfStmtClass: return importIf(*cast<IfStmt>(stmt));
   case Stmt::SwitchStmtClass: return importSwitch(*cast<SwitchStmt>(stmt));
-  case Stmt::ReturnStmtClass: return importReturn(*cast<ReturnStmt>(stmt));
-  case Stmt::BreakStmtClass: return emitExit(frame_->breakLabel);
-  case Stmt::ContinueStmtClass: return emitExit(frame_->continueLabel);
+  case Stmt::ReturnStmtClass: return importReturn(cast<ReturnStmt>(stmt)->getRetValue());
+  case Stmt::BreakStmtClass: return leave(frame_->breakTarget);
+  case Stmt::ContinueStmtClass: return leave(frame_->continueTarget);
   case Stmt::GCCAsmStmtClass: return importAssembly(*cast<GCCAsmStmt>(stmt));
   case Stmt::DeclStmtClass:
     for (const Decl *decl : cast<DeclStmt>(stmt)->decls())
-      if (const auto *variable = dyn_cast<VarDecl>(decl)) declare(*variable);
+      if (const auto *variable = dyn_cast<VarDecl>(decl)) inScope(frame_->temporaries, [&] { declare(*variable); });
     return;
   case Stmt::WhileStmtClass: {
     const auto *loop = cast<WhileStmt>(stmt);
@@ -114,6 +137,7 @@ void Importer::importStatement(const clang::Stmt *stmt) {
   case Stmt::GotoStmtClass: {
     const auto jump = frame_->jumps.find(cast<GotoStmt>(stmt)->getLabel());
     if (jump == frame_->jumps.end()) refuseConstruct(stmt, "a goto into a nested block");
+    if (!frame_->locals.empty()) refuseConstruct(stmt, "a goto where an object with a destructor is alive");
     for (const ir::Stmt &step : jump->second) emit(step);
     return;
   }
@@ -176,7 +200,7 @@ void Importer::importIf(const clang::IfStmt &stmt) {
   statement(stmt.getInit());
   statement(stmt.getConditionVariableDeclStmt());
   if (stmt.isConsteval()) return statement(stmt.isNegatedConsteval() ? stmt.getThen() : stmt.getElse());
-  const ExprPtr condition = value(stmt.getCond());
+  const ExprPtr condition = fullValue(stmt.getCond());
   if (condition->isConstant()) return statement(condition->is(0) ? stmt.getElse() : stmt.getThen());
   ir::Block body = capture([&] { statement(stmt.getThen()); });
   emit(ir::branch(condition, std::move(body), capture([&] { statement(stmt.getElse()); })));
@@ -184,22 +208,25 @@ void Importer::importIf(const clang::IfStmt &stmt) {
 
 void Importer::importLoop(const clang::Stmt *declaration, const clang::Expr *condition, const clang::Expr *step,
                           std::initializer_list<const clang::Stmt *> body, bool testsFirst) {
-  const llvm::SaveAndRestore breaking(frame_->breakLabel, label("done"));
-  const llvm::SaveAndRestore continuing(frame_->continueLabel, label("skip"));
+  const std::size_t outside = frame_->locals.size();
   ExprPtr test = ir::boolean(true);
   // What the condition needs runs before the loop and again after each trip.
   const ir::Block preparation = capture([&] {
     statement(declaration);
-    if (condition) test = value(condition);
+    if (condition) test = fullValue(condition);
   });
+  const llvm::SaveAndRestore breaking(frame_->breakTarget, {label("done"), frame_->locals.size()});
+  const llvm::SaveAndRestore continuing(frame_->continueTarget, {label("skip"), frame_->locals.size()});
   ir::Block trip = capture([&] {
-    emitLabeled(frame_->continueLabel, capture([&] {
-                  for (const clang::Stmt *part : body) statement(part);
-                }));
+    const auto importBody = [&] {
+      for (const clang::Stmt *part : body) statement(part);
+    };
+    emitLabeled(frame_->continueTarget.label, capture([&] { inScope(frame_->locals, importBody); }));
     statement(step);
+    endLifetimes(frame_->locals, outside);
     ir::append(*block_, preparation);
   });
-  emitLabeled(frame_->breakLabel, capture([&] {
+  emitLabeled(frame_->breakTarget.label, capture([&] {
                 if (testsFirst) {
                   ir::append(*block_, preparation);
                   return emit(ir::loop(test, std::move(trip)));
@@ -216,7 +243,7 @@ void Importer::importLoop(const clang::Stmt *declaration, const clang::Expr *con
 void Importer::importSwitch(const clang::SwitchStmt &stmt) {
   statement(stmt.getInit());
   statement(stmt.getConditionVariableDeclStmt());
-  const ExprPtr selector = pin(value(stmt.getCond()), "selector");
+  const ExprPtr selector = pin(fullValue(stmt.getCond()), "selector");
   const auto *braced = llvm::dyn_cast<clang::CompoundStmt>(stmt.getBody());
   const auto segments =
       braced ? splitAt<clang::SwitchCase>(braced->body()) : splitAt<clang::SwitchCase>(std::vector{stmt.getBody()});
@@ -226,7 +253,7 @@ void Importer::importSwitch(const clang::SwitchStmt &stmt) {
     const ExprPtr high = ir::convert(selector->type, value(option.getRHS()));
     return ir::binary(Op::And, ir::binary(Op::Ge, selector, low), ir::binary(Op::Le, selector, high));
   };
-  const llvm::SaveAndRestore breaking(frame_->breakLabel, label("done"));
+  const llvm::SaveAndRestore breaking(frame_->breakTarget, {label("done"), frame_->locals.size()});
   ir::Block body;
   ExprPtr runs = ir::boolean(false);
   for (const auto [i, segment] : llvm::enumerate(segments)) {
@@ -243,14 +270,47 @@ void Importer::importSwitch(const clang::SwitchStmt &stmt) {
     ir::append(body, capture([&] { emit(ir::branch(runs, std::move(arm))); }));
     if (leaves) runs = ir::boolean(false);
   }
-  emitLabeled(frame_->breakLabel, std::move(body));
+  emitLabeled(frame_->breakTarget.label, std::move(body));
 }
 
-void Importer::importReturn(const clang::ReturnStmt &stmt) {
-  const clang::QualType type = frame_->function->getReturnType();
-  if (const clang::Expr *result = stmt.getRetValue())
-    type->isVoidType() ? discard(result) : initialize({frame_->result}, type, result);
-  emitExit(frame_->returnLabel);
+/// The next call reuses this one's variables, so nothing that it is given may point at them.
+bool Importer::isTailCall(const clang::Expr *result) const {
+  using namespace clang;
+  result = stripped(result);
+  if (const auto *conditional = dyn_cast<ConditionalOperator>(result))
+    return isTailCall(conditional->getTrueExpr()) || isTailCall(conditional->getFalseExpr());
+  const auto *called = dyn_cast<CallExpr>(result);
+  if (!called || called->getStmtClass() != Stmt::CallExprClass || !called->getDirectCallee() || !frame_->caller ||
+      definitionOf(*called->getDirectCallee()) != frame_->function || !frame_->locals.empty())
+    return false;
+  return llvm::all_of(frame_->function->parameters(), [&](const ParmVarDecl *parameter) {
+    return parameter->getType()->isArithmeticType() ||
+           (parameter->getType()->isPointerType() && !takesLocalAddress(frame_->function->getBody()));
+  });
+}
+
+void Importer::importReturn(const clang::Expr *result) {
+  using namespace clang;
+  const QualType type = frame_->function->getReturnType();
+  const bool repeats = result && isTailCall(result);
+  if (const auto *conditional = repeats ? dyn_cast<ConditionalOperator>(stripped(result)) : nullptr) {
+    const ExprPtr condition = fullValue(conditional->getCond());
+    ir::Block body = capture([&] { importReturn(conditional->getTrueExpr()); });
+    return emit(ir::branch(condition, std::move(body), capture([&] { importReturn(conditional->getFalseExpr()); })));
+  }
+  inScope(frame_->temporaries, [&] {
+    if (repeats) {
+      std::vector<ExprPtr> arguments = argumentsOf(*cast<CallExpr>(stripped(result)));
+      for (ExprPtr &argument : arguments) argument = pin(argument);
+      for (const auto [parameter, argument] : llvm::zip(frame_->function->parameters(), arguments))
+        write({frame_->addresses.at(parameter)}, argument);
+      if (!frame_->callsAgain) frame_->callsAgain = label("again");
+      emit(ir::assign(frame_->callsAgain, ir::boolean(true)));
+    } else if (result && !isElidedCopy(result)) {
+      type->isVoidType() ? discard(result) : initialize({frame_->result}, type, result);
+    }
+  });
+  leave({frame_->returnLabel});
 }
 
 } // namespace cu2asc::import

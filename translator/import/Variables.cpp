@@ -11,6 +11,7 @@ namespace {
 /// A larger parameter goes through device memory, since a launch takes at most 128 arguments.
 constexpr std::size_t kMaxParameterLeaves = 40;
 constexpr std::size_t kMaxNamedLeaves = 64;
+constexpr std::size_t kMaxInlineTableLeaves = 16;
 
 /// "box.corners[1].x" gives "box_corners_1_x".
 std::string identifierFor(llvm::StringRef path) {
@@ -36,6 +37,20 @@ bool holdsAddress(const clang::APValue &value) {
           any(value.getStructNumFields(), [&](unsigned i) -> auto & { return value.getStructField(i); }));
 }
 
+/// Appends the bits of each number in an array. False if it holds anything else.
+bool listBits(const clang::APValue &value, std::vector<std::string> &items) {
+  if (value.isInt() || value.isFloat()) {
+    items.push_back(
+        "0x" +
+        llvm::toString(value.isInt() ? llvm::APInt(value.getInt()) : value.getFloat().bitcastToAPInt(), 16, false));
+    return true;
+  }
+  return value.isArray() && llvm::all_of(llvm::seq(value.getArraySize()), [&](unsigned i) {
+           return listBits(
+               i < value.getArrayInitializedElts() ? value.getArrayInitializedElt(i) : value.getArrayFiller(), items);
+         });
+}
+
 std::string qualifiedName(const clang::VarDecl &variable) {
   clang::PrintingPolicy policy = variable.getASTContext().getPrintingPolicy();
   policy.SuppressUnwrittenScope = true;
@@ -56,6 +71,10 @@ std::string hostValueOf(const std::string &name, const Leaf &leaf, Type passed) 
 }
 
 } // namespace
+
+bool isBuiltInPlaceOfResult(const clang::VarDecl &variable) {
+  return variable.isNRVOVariable() && !variable.getType().isTriviallyCopyableType(variable.getASTContext());
+}
 
 ExprPtr Importer::allocate(const std::string &name, clang::QualType type, bool temporary, ir::Storage storage) {
   ir::Object object{.name = name.empty() ? "unnamed" : name,
@@ -107,16 +126,24 @@ void Importer::bindParameter(const clang::ParmVarDecl &parameter, const std::str
   }
 }
 
-void Importer::checkDestructor(clang::QualType type, clang::SourceLocation where) {
-  const clang::CXXRecordDecl *record = context().getBaseElementType(type)->getAsCXXRecordDecl();
-  if (!record || record->hasTrivialDestructor()) return;
-  const clang::CXXDestructorDecl *destructor = record->getDestructor();
-  const clang::FunctionDecl *definition = destructor->isDefaulted() ? nullptr : definitionOf(*destructor);
-  if (!destructor->isDefaulted() && !(definition && definition->hasTrivialBody()))
-    refuse("device-construct", where,
-           "the destructor of '" + record->getNameAsString() + "' cannot run in device code");
-  for (const clang::CXXBaseSpecifier &base : record->bases()) checkDestructor(base.getType(), where);
-  for (const clang::FieldDecl *field : record->fields()) checkDestructor(field->getType(), where);
+/// A long table of constants is copied to the device once, where each thread would otherwise fill its own.
+ExprPtr Importer::uploadedTable(const clang::VarDecl &variable) {
+  const clang::QualType type = variable.getType();
+  const auto element = scalarType(context().getBaseElementType(type), context());
+  const bool isLong = type->isConstantArrayType() && !leavesOf(type, context(), kMaxInlineTableLeaves);
+  if (!isLong || !type.isConstant(context()) || !element || ir::isPointer(*element) || !variable.getInit())
+    return nullptr;
+  const clang::APValue *contents = variable.evaluateValue();
+  std::vector<std::string> items;
+  if (!contents || !listBits(*contents, items)) return nullptr;
+  const std::string hostValue = "cu2asc::upload(" + source_.launchParameter + ", std::array<uint" +
+                                std::to_string(ir::bitsOf(*element)) + "_t, " + std::to_string(items.size()) + ">{" +
+                                llvm::join(items, ", ") + "})";
+  ExprPtr &address = globals_[hostValue];
+  if (!address)
+    address = addParameter({variable.getNameAsString(), Type::Pointer, *element},
+                           {.hostValue = hostValue, .restricted = true});
+  return address;
 }
 
 void Importer::declare(const clang::VarDecl &variable) {
@@ -131,15 +158,21 @@ void Importer::declare(const clang::VarDecl &variable) {
   const clang::Expr *init = variable.getInit();
   if (type->isReferenceType()) {
     address = pin(place(init).address, variable.getNameAsString());
+  } else if (const ExprPtr table = uploadedTable(variable)) {
+    address = table;
+  } else if (isBuiltInPlaceOfResult(variable)) {
+    address = frame_->result;
+    if (init) initialize({address}, type, init);
   } else {
     const auto *decomposed = llvm::dyn_cast<clang::DecompositionDecl>(&variable);
     address = allocate(decomposed ? "parts" : variable.getNameAsString(), type, variable.isImplicit());
-    checkDestructor(type, variable.getLocation());
+
     const auto *construction = llvm::dyn_cast_or_null<clang::CXXConstructExpr>(init);
     const bool leftUnset = !init || (construction && construction->getNumArgs() == 0);
     // Without this, a variable that only some paths set would seem to carry a value round an enclosing loop.
     if (leftUnset && leavesOf(type, context(), 16)) zero(address, type);
     if (init) initialize({address}, type, init);
+    beginLifetime(frame_->locals, address, type);
   }
   if (const auto *decomposed = llvm::dyn_cast<clang::DecompositionDecl>(&variable))
     for (const clang::BindingDecl *binding : decomposed->bindings())
@@ -173,6 +206,7 @@ ExprPtr Importer::addressOfGlobal(const clang::VarDecl &variable, const clang::E
   const clang::Expr *init = variable.getAnyInitializer(initialized);
   const clang::APValue *start = init && !init->isValueDependent() ? initialized->evaluateValue() : nullptr;
   const bool isConstant = type.isConstant(context());
+  if (ExprPtr table = start && variable.isLocalVarDecl() ? uploadedTable(*initialized) : nullptr) return table;
   if (isConstant && start && (variable.isLocalVarDecl() || leavesOf(type, context(), 16) || holdsAddress(*start))) {
     const ExprPtr address = allocate(name, initialized->getType(), true);
     initialize({address}, initialized->getType(), init);

@@ -1,8 +1,6 @@
-#include "translator/analysis/Uniformity.h"
 #include "translator/ir/Build.h"
+#include "translator/ir/Walk.h"
 #include "translator/scalar/Steps.h"
-
-#include <filesystem>
 
 namespace cu2asc::scalar {
 namespace {
@@ -98,88 +96,11 @@ private:
   std::map<Type, std::pair<const Object *, const Object *>> exchanges_;
 };
 
-/// The lanes that a warp collective names; null for any other statement.
-ExprPtr maskOf(const Stmt &stmt) {
-  const bool hasMask = stmt.is(Effect::Ballot) ? stmt.operands.size() == 2 : !stmt.operands.empty();
-  return stmt.isCollective() && !stmt.is(Effect::BarrierCount) && hasMask ? stmt.operands.back() : nullptr;
-}
-
-bool sharesThroughBarrier(const Block &arm) {
-  return anyStmt(arm, [](const Stmt &stmt) { return stmt.is(Effect::Barrier) && stmt.operands.empty(); }) &&
-         anyStmt(arm, [](const Stmt &stmt) {
-           return stmt.is(Stmt::Kind::Store) || llvm::any_of(stmt.operands, readsMemory);
-         });
-}
-
-Stmt failIf(Kernel &kernel, ExprPtr condition, const SourcePlace &place) {
-  kernel.strings.push_back(std::filesystem::path(place.file).filename().string() + ":" + std::to_string(place.line) +
-                           ": threads wait for each other in different arms of a branch, which cu2asc cannot run");
-  return branch(std::move(condition), {effect(Effect::Fail, {constant(Type::I32, kernel.strings.size() - 1)})});
-}
-
-bool isVolatileLoad(const Expr &node) { return node.isVolatile; }
-
-/// Memory that a kernel parameter points at is not how lanes of a warp usually talk.
-bool isPlainlyGlobal(const Kernel &kernel, const ExprPtr &address) {
-  return kernel.findParameter(rootOf(address)->variable);
-}
-
 } // namespace
-
-void guardRendezvous(Kernel &kernel) {
-  if (!anyStmt(kernel.body, [](const Stmt &stmt) { return stmt.isCollective(); })) return;
-  const Uniformity uniformity(kernel.body, isThreadPosition);
-  expandEachStmt(kernel.body, [&](Stmt stmt) {
-    if (!stmt.is(Stmt::Kind::If) || stmt.otherwise.empty() || !uniformity.varies(stmt.operands[0]))
-      return only(std::move(stmt));
-    const ExprPtr &condition = stmt.operands[0];
-    Block result;
-    if (sharesThroughBarrier(stmt.body) && sharesThroughBarrier(stmt.otherwise)) {
-      const Variable *taken = kernel.temporary("taken", Type::I32);
-      const Variable *notTaken = kernel.temporary("not_taken", Type::I32);
-      result = {effect(Effect::BarrierCount, {condition}, taken),
-                effect(Effect::BarrierCount, {negation(condition)}, notTaken),
-                failIf(kernel, binary(Op::Ne, binary(Op::Min, read(taken), read(notTaken)), 0), stmt.place)};
-    }
-    const Variable *takers = nullptr;
-    expandEachStmt(stmt.otherwise, [&](Stmt inner) {
-      const ExprPtr mask = maskOf(inner);
-      const auto isPartner = [&](const Stmt &other) {
-        return other.is(inner.effect) && maskOf(other) && equal(maskOf(other), mask);
-      };
-      if (!mask || !anyStmt(stmt.body, isPartner)) return only(std::move(inner));
-      if (!takers)
-        result.push_back(effect(Effect::Ballot, {condition}, takers = kernel.temporary("takers", Type::U32)));
-      return Block{failIf(kernel, binary(Op::Ne, binary(Op::And, mask, read(takers)), 0), inner.place), inner};
-    });
-    result.push_back(std::move(stmt));
-    return result;
-  });
-}
 
 void expandCollectives(Kernel &kernel) {
   Expander expander(kernel);
   expandEachStmt(kernel.body, [&](Stmt stmt) { return expander.expand(std::move(stmt)); });
-}
-
-void separateVolatileAccesses(Kernel &kernel) {
-  const auto loadsFromNeighbour = [&](const ExprPtr &operand) {
-    return anyNode(operand,
-                   [&](const Expr &node) { return node.isVolatile && !isPlainlyGlobal(kernel, node.operands[0]); });
-  };
-  const Stmt barrier = effect(Effect::Barrier);
-  expandEachStmt(kernel.body, [&](Stmt stmt) -> Block {
-    if (stmt.is(Stmt::Kind::Store) && stmt.isVolatile && anyNode(stmt.operands[1], isVolatileLoad)) {
-      const Variable *next = kernel.temporary("next", stmt.operands[1]->type);
-      const Stmt compute = assign(next, std::exchange(stmt.operands[1], read(next)));
-      return {barrier, compute, barrier, stmt, barrier};
-    }
-    if (stmt.is(Stmt::Kind::Store) && stmt.isVolatile && !isPlainlyGlobal(kernel, stmt.operands[0]))
-      return {barrier, stmt, barrier};
-    if (llvm::none_of(stmt.operands, loadsFromNeighbour)) return only(std::move(stmt));
-    if (stmt.isLoop()) stmt.body.push_back(barrier);
-    return {barrier, stmt};
-  });
 }
 
 } // namespace cu2asc::scalar

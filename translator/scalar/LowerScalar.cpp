@@ -44,6 +44,7 @@ bool lowerPrints(Kernel &kernel) {
 Program lowerScalar(Kernel kernel, std::uint64_t localBytes, std::uint64_t dynamicSharedBytes,
                     Diagnostics &diagnostics) {
   Program program;
+  mergeRendezvous(kernel);
   guardRendezvous(kernel);
   expandCollectives(kernel);
   separateVolatileAccesses(kernel);

@@ -8,7 +8,10 @@
 namespace cu2asc::scalar {
 
 /// Lock-step runs the arms of a branch one after the other, so threads in different arms cannot meet at a
-/// collective. Adds a run-time failure for the case that they try.
+/// collective. Where both arms have the same collectives, moves each pair out of the branch as one.
+void mergeRendezvous(ir::Kernel &kernel);
+
+/// Adds a run-time failure for the case that threads still try to meet across the arms of a branch.
 void guardRendezvous(ir::Kernel &kernel);
 
 /// Writes shuffles, votes and counting barriers as shared memory and plain barriers.

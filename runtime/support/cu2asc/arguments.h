@@ -4,6 +4,7 @@
 #include "cu2asc/launch.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <tuple>
 

@@ -9,6 +9,8 @@
 #include "cu2asc/print_format.h"
 #include "cu2asc/scalar.h"
 
+#include <utility>
+
 #ifndef CU2ASC_PRINT_BYTES
 /// Room for the calls of one launch, shared equally by its cores. A call takes 8 bytes, and 8 more for each argument.
 #define CU2ASC_PRINT_BYTES (16u << 20)
@@ -144,11 +146,17 @@ private:
   }
 
   static void print(const std::vector<uint64_t> &words, const std::vector<const char *> &strings) {
+    std::string sent;
     for (size_t at = 0; at < words.size();) {
       const uint64_t record = words[at++], index = record >> 32, count = record & (printing::kFailure - 1);
+      if (index == kLetter) {
+        sent += static_cast<char>(words[at++]);
+        continue;
+      }
       const bool failed = (record & printing::kFailure) != 0;
       const std::string text =
-          failed ? strings.at(index) : PrintFormatter(strings, words.data() + at, count).format(index);
+          failed ? strings.at(index)
+                 : PrintFormatter(strings, words.data() + at, count, std::exchange(sent, {})).format(index);
       std::fwrite(text.data(), 1, text.size(), failed ? stderr : stdout);
       if (failed && !text.empty() && text.back() != '\n') std::fputc('\n', stderr);
       at += count;

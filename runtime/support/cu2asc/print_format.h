@@ -1,6 +1,7 @@
 /// The host's half of device printf: formats one call from its format string and its arguments' bits.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
@@ -9,11 +10,16 @@
 
 namespace cu2asc {
 
+/// A string that only the device knows comes ahead of its call, one `kLetter` record for each letter and the final
+/// zero. The call then has `kSentText` for its index.
+constexpr uint32_t kSentText = 0xffffffff, kLetter = 0xfffffffe;
+
 /// Integers are extended to 64 bits, floating values are doubles, and a string is an index into `strings`.
 class PrintFormatter {
 public:
-  PrintFormatter(const std::vector<const char *> &strings, const uint64_t *arguments, size_t count)
-      : strings_(strings), next_(arguments), end_(arguments + count) {}
+  PrintFormatter(const std::vector<const char *> &strings, const uint64_t *arguments, size_t count,
+                 std::string sent = {})
+      : strings_(strings), sent_(std::move(sent)), next_(arguments), end_(arguments + count) {}
 
   std::string format(uint64_t formatIndex) {
     for (const char *cursor = stringAt(formatIndex); *cursor != '\0';) {
@@ -26,7 +32,12 @@ public:
   }
 
 private:
-  const char *stringAt(uint64_t index) const { return index < strings_.size() ? strings_[index] : "(null)"; }
+  const char *stringAt(uint64_t index) {
+    if (static_cast<uint32_t>(index) != kSentText) return index < strings_.size() ? strings_[index] : "(null)";
+    const char *text = sent_.c_str() + std::min(sentUsed_, sent_.size());
+    sentUsed_ += std::strlen(text) + 1;
+    return text;
+  }
   uint64_t take() { return next_ < end_ ? *next_++ : 0; }
 
   template <class T> void append(const std::string &specifier, T value) {
@@ -89,6 +100,8 @@ private:
   }
 
   const std::vector<const char *> &strings_;
+  const std::string sent_;
+  size_t sentUsed_ = 0;
   const uint64_t *next_, *end_;
   std::string text_;
 };

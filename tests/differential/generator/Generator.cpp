@@ -1,10 +1,12 @@
 #include "tests/differential/generator/Generator.h"
 
 #include "common/Files.h"
+#include "tests/differential/generator/Textbook.h"
 #include "tests/differential/generator/Writer.h"
 #include "tests/harness/Tool.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <regex>
 
 namespace cu2asc::differential {
 namespace {
@@ -68,15 +70,16 @@ public:
   explicit KernelBuilder(uint64_t seed) : random_(seed), writer_(random_) {}
 
   Code build() {
-    const int family = random_.below(100);
+    const int family = random_.below(120);
+    const bool isTextbook = family >= 100;
     cooperative_ = family >= 70;
     rich_ = family >= 50 && (!cooperative_ || random_.percent(40));
     types_ = rich_ || cooperative_ ? random_.among(kRichPalettes) : random_.among(kPlainPalettes);
     scope_ = {types_ + "ib", {{'i', "n", false, true}, {'i', "w", false, true}}, rich_ ? kRich : 0u};
 
     Code code;
-    for (int count = random_.below(rich_ ? 3 : 2); count > 0; --count) code << deviceFunction();
-    Code body = cooperative_ ? cooperativeBody() : mapBody();
+    for (int count = isTextbook ? 0 : random_.below(rich_ ? 3 : 2); count > 0; --count) code << deviceFunction();
+    Code body = isTextbook ? textbookBody() : cooperative_ ? cooperativeBody() : mapBody();
     code << "__global__ void KERNEL(" << llvm::join(parameters_, ", ") << ") {\n" << std::move(body) << "}\n\n";
     return code << hostFunction();
   }
@@ -284,6 +287,40 @@ private:
       tile << "__shared__ " + element + " tile[" + std::to_string(threads) + "];\n";
     code << (tile << "tile[t] = (" + element + ")t;\n__syncthreads();\n");
     return code << computation(2 + random_.below(4), false);
+  }
+
+  Code textbookBody() {
+    const Textbook textbook = random_.among(textbookKernels());
+    const char type = random_.among({'f', 'f', 'i'});
+    const std::string join = random_.among({"sum", "sum", "max", "min"});
+    const std::pair<const char *, std::string> words[] = {
+        {"TERM",
+         random_.among({"a[j]", "a[j]", "a[j] * b[j]", "a[j] * a[j]", "abs(a[j] - b[j])", "(a[j] > 0 ? b[j] : 1)"})},
+        {"THREADS", std::to_string(32 << random_.below(5))},
+        {"TILE", std::to_string(4 << random_.below(3))},
+        {"RADIUS", std::to_string(1 + random_.below(4))},
+        {"NEUTRAL", join == "sum"   ? "(E)0"
+                    : join == "max" ? "(E)-100"
+                                    : "(E)100"},
+        {"JOIN", join},
+        {"RESULT", random_.percent(40) ? "r" : "$$T"},
+        {"E", nameOf(type)}};
+    const auto spelled = [&](std::string_view pattern) {
+      std::string text(pattern);
+      for (const auto &[word, meaning] : words)
+        text = std::regex_replace(text, std::regex(std::string("\\b") + word + "\\b"), meaning);
+      return text;
+    };
+    for (const char *name : {"n", "w", "h"}) addParameter(std::string("int ") + name, name);
+    const Element input{nameOf(type), type == 'f' ? 'F' : 'I'};
+    for (const char *name : {"a", "b"}) addParameter("const " + input.name + " *" + name, allocate(name, input));
+    addParameter(input.name + " *out", allocate("out", {input.name, textbook.accumulates ? '0' : type}));
+    reports_ += "out.report(\"KERNEL out\");\n";
+    geometry_ = spelled(textbook.geometry);
+    sizes_.emplace_back(random_.among({1, 7, 31, 33, 64}), random_.among({1, 2, 17, 50}));
+    sizes_.emplace_back(random_.among({127, 256, 257, 700}), random_.among({1, 3, 5}));
+    const Scope scope{type == 'f' ? "fib" : "ib", {{'i', "w"}, {type, "r"}, {type, "r"}}};
+    return writer_.fill(spelled(textbook.body), type, scope, 2);
   }
 
   Code hostFunction() {

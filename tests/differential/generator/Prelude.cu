@@ -33,9 +33,12 @@ template <class T> __device__ T rotateBlock(T *tile, int t, int threads, T value
   return value;
 }
 
+template <class T> __device__ T sum(T a, T b) { return a + b; }
+
 __device__ float bounded(float x) { return fminf(fmaxf(x, -4.0f), 4.0f); }
 
-// Device memory of one type, named by its letter in the generator's grammar; '0' is zeros.
+// Device memory of one type, named by its letter in the generator's grammar. '0' is zeros, and 'F' and 'I' are
+// small whole floats and ints.
 struct Buffer {
   char type;
   size_t bytes, width;
@@ -71,6 +74,11 @@ __attribute__((noinline)) Buffer::~Buffer() {
 
 // Awkward data has extremes, and infinities, NaNs and subnormal numbers.
 unsigned long long Buffer::element(unsigned long long random, bool awkward) const {
+  const int whole = (int)(random >> 40) % 9 - 4;
+  const float real = whole;
+  unsigned realBits;
+  memcpy(&realBits, &real, sizeof real);
+  if (type == 'F' || type == 'I') return type == 'F' ? realBits : whole;
   const unsigned long long sign = 1ull << (8 * width - 1), unit = infinity & -infinity, pick = random >> 58;
   if (infinity == 0) return awkward && pick < 8 ? sign - pick % 2 : pick < 32 ? random : random % 41 - 20;
   const unsigned long long special[] = {infinity, infinity | unit / 2, infinity - 1, 5, unit};

@@ -147,7 +147,10 @@ Value *lowerCall(IRBuilder<> &builder, CallInst &call) {
   if (call.isInlineAsm()) return lowerAssembly(builder, call);
   const Function *callee = call.getCalledFunction();
   if (!callee || !callee->isDeclaration()) return &call;
-  const std::string signature = demangle(callee->getName());
+  std::string mangled = callee->getName().str();
+  // LLVM's demangler does not know __bf16. Any other floating type serves here.
+  for (size_t at = 0; (at = mangled.find("DF16b", at)) != std::string::npos;) mangled.replace(at, 5, "f");
+  const std::string signature = demangle(mangled);
   const StringRef name = StringRef(signature).split('(').first;
   Value *lowered =
       lowerPrimitive(builder, {call, name, StringRef(signature).rsplit(", ").second.starts_with("unsigned")});

@@ -54,28 +54,80 @@ template <typename M> __aicore__ inline AscendC::GlobalTensor<M> GlobalAt(const 
   return tensor;
 }
 
-/// Reads `bursts` runs of `elements` each, `gap` elements apart. Each run starts a 32-byte block.
+template <typename M> constexpr uint32_t kPerBlockOf = kBlockBytes / sizeof(M);
+
+/// Equal runs of elements. In local memory each run starts a 32-byte block.
+struct Bursts {
+  uint32_t count = 1;
+  uint32_t gap = 0;      ///< Elements between runs in global memory.
+  uint32_t localGap = 0; ///< Whole blocks between runs in local memory.
+};
+
+/// Puts `lead` zeros, less than a block of them, before each run.
 template <typename M> __aicore__ inline void Read(const Lanes<M> &dst, const __gm__ M *from, uint32_t elements,
-                                                  uint32_t bursts = 1, uint32_t gap = 0) {
+                                                  const Bursts &bursts = {}, uint32_t lead = 0) {
   constexpr uint32_t kSize = sizeof(M);
+  AscendC::DataCopyPadExtParams<M> padding;
+  padding.isPad = true;
+  padding.leftPadding = static_cast<uint8_t>(lead);
   AscendC::DataCopyPad(dst, GlobalAt(from),
-                       AscendC::DataCopyExtParams{static_cast<uint16_t>(bursts), elements * kSize, gap * kSize, 0, 0},
-                       AscendC::DataCopyPadExtParams<M>());
+                       AscendC::DataCopyExtParams{static_cast<uint16_t>(bursts.count), elements * kSize,
+                                                  bursts.gap * kSize, bursts.localGap, 0},
+                       padding);
 }
 
-template <typename M> __aicore__ inline void Write(__gm__ M *to, const Lanes<M> &source, uint32_t elements,
-                                                   uint32_t bursts = 1, uint32_t gap = 0) {
+template <typename M>
+__aicore__ inline void Write(__gm__ M *to, const Lanes<M> &source, uint32_t elements, const Bursts &bursts = {}) {
   constexpr uint32_t kSize = sizeof(M);
   AscendC::DataCopyPad(GlobalAt(to), source,
-                       AscendC::DataCopyExtParams{static_cast<uint16_t>(bursts), elements * kSize, 0, gap * kSize, 0});
+                       AscendC::DataCopyExtParams{static_cast<uint16_t>(bursts.count), elements * kSize,
+                                                  bursts.localGap, bursts.gap * kSize, 0});
+}
+
+/// Holds later loads until the vector unit is done with their destination and earlier stores have landed.
+__aicore__ inline void BeginLoad() {
+  OrderPipes<HardEvent::MTE3_MTE2>();
+  OrderPipes<HardEvent::V_MTE2>();
+}
+
+/// Holds later stores until their source is ready and earlier copies are done with global memory.
+__aicore__ inline void BeginStore() {
+  OrderPipes<HardEvent::V_MTE3>();
+  OrderPipes<HardEvent::MTE2_MTE3>();
+  AscendC::PipeBarrier<PIPE_MTE3>();
+}
+
+/// The lanes as memory holds them: `source` itself, or scratch tensor 1. Spoils scratch tensor 2.
+template <typename M, typename L>
+__aicore__ inline Lanes<M> Packed(const Lanes<L> &source, Scratch &scratch, uint32_t count) {
+  if constexpr (sizeof(M) == sizeof(L)) {
+    return As<M>(source);
+  } else {
+    Narrow(Steps(count), scratch.Get<M>(1), source, scratch.Get<int32_t>(2), scratch.Capacity());
+    return scratch.Get<M>(1);
+  }
 }
 
 /// DMA takes the gap between bursts as 32 bits of bytes.
 constexpr uint64_t kLargestBurstStride = uint64_t{1} << 29;
 
-/// Loads the lanes from `begin` up to `end`. The few before `begin` in its group of 16 get its value.
-template <typename L, typename M> __aicore__ inline void
-LoadRange(const Lanes<L> &dst, const __gm__ M *first, int64_t stride, uint32_t begin, uint32_t end, Scratch &scratch) {
+template <typename L, typename M> __aicore__ inline void LoadAdjacent(const Lanes<L> &dst, const __gm__ M *first,
+                                                                      uint32_t begin, uint32_t end, Scratch &scratch) {
+  const uint32_t lead = begin % kPerBlockOf<M>;
+  BeginLoad();
+  if constexpr (sizeof(M) == sizeof(L)) {
+    Read(As<M>(dst)[begin - lead], first + begin, end - begin, {}, lead);
+    OrderPipes<HardEvent::MTE2_V>();
+  } else {
+    Read(scratch.Get<M>(0), first + begin, end - begin, {}, lead);
+    OrderPipes<HardEvent::MTE2_V>();
+    Widen(Steps(end - begin + lead), dst[begin - lead], scratch.Get<M>(0), scratch.Get<float>(2));
+  }
+}
+
+template <typename L, typename M>
+__aicore__ __attribute__((noinline)) void LoadStrided(const Lanes<L> &dst, const __gm__ M *first, int64_t stride,
+                                                      uint32_t begin, uint32_t end, Scratch &scratch) {
   constexpr uint32_t kPerBlock = kBlockBytes / sizeof(M);
   const Lanes<M> window = scratch.Get<M>(0);
   const Lanes<int32_t> offsets = scratch.Get<int32_t>(1);
@@ -96,17 +148,13 @@ LoadRange(const Lanes<L> &dst, const __gm__ M *first, int64_t stride, uint32_t b
     if (isDense) {
       Read(window, lowest, span);
     } else if (distance <= kLargestBurstStride) {
-      Read(window, lowest, 1, loaded, static_cast<uint32_t>(distance - 1));
+      Read(window, lowest, 1, {loaded, static_cast<uint32_t>(distance - 1)});
     } else {
       for (uint32_t lane = 0; lane < loaded; ++lane) Read(window[lane * kPerBlock], lowest + lane * distance, 1);
     }
     OrderPipes<HardEvent::MTE2_V>();
 
     const Steps v(count);
-    if (stride == 1 && skipped == 0) {
-      Widen(v, dst[start], window, scratch.Get<float>(2));
-      continue;
-    }
     const int32_t bytes = static_cast<int32_t>(pitch) * kPickBytes<M>;
     const int32_t last = static_cast<int32_t>(loaded - 1) * bytes;
     const int32_t before = static_cast<int32_t>(skipped) * bytes;
@@ -117,6 +165,21 @@ LoadRange(const Lanes<L> &dst, const __gm__ M *first, int64_t stride, uint32_t b
     }
     Pick(v, dst[start], window, span, offsets, scratch.Get<float>(2));
   }
+}
+
+/// Loads the lanes from `begin` up to `end`, and may give the 31 before `begin` other values.
+template <typename L, typename M> __aicore__ inline void
+LoadRange(const Lanes<L> &dst, const __gm__ M *first, int64_t stride, uint32_t begin, uint32_t end, Scratch &scratch) {
+  if (stride == 1) return LoadAdjacent(dst, first, begin, end, scratch);
+  LoadStrided(dst, first, stride, begin, end, scratch);
+}
+
+template <typename M, typename L>
+__aicore__ inline void StoreAdjacent(__gm__ M *first, const Lanes<L> &source, Scratch &scratch, uint32_t count) {
+  const Lanes<M> packed = Packed<M>(source, scratch, count);
+  BeginStore();
+  Write(first, packed, count);
+  OrderPipes<HardEvent::MTE3_V>();
 }
 
 /// Stores runs of lanes. DMA reads only from the start of a 32-byte block, so an element that does not follow
@@ -135,16 +198,15 @@ public:
       first_ += stride * (count - 1);
       stride_ = -stride;
     }
-    Narrow(v, scratch.Get<M>(1), source_, scratch.Get<int32_t>(2), scratch.Capacity());
-    OrderPipes<HardEvent::V_MTE3>();
-    OrderPipes<HardEvent::MTE2_MTE3>();
-    AscendC::PipeBarrier<PIPE_MTE3>();
+    packed_ = Packed<M>(source_, scratch, count);
+    BeginStore();
   }
 
   __aicore__ inline ~RunWriter() { OrderPipes<HardEvent::MTE3_V>(); }
 
-  /// Stores the lanes from `begin` up to `end`.
-  __aicore__ inline void Store(uint32_t begin, uint32_t end) {
+  /// Stores the lanes from `begin` up to `end`, each `shift` elements further on than its number says.
+  __aicore__ inline void Store(uint32_t begin, uint32_t end, int64_t shift = 0) {
+    __gm__ M *first = first_ + shift;
     if (stride_ == 0) begin = end - 1;
     uint32_t lane = isReversed_ ? count_ - end : begin;
     const uint32_t stop = lane + (end - begin);
@@ -155,11 +217,11 @@ public:
       const uint32_t start = lane / group * group;
       const uint32_t bursts = canBurst ? Smaller(start + group, singles) - lane : 1;
       if (start != spreadStart_) SpreadGroup(start, Smaller(group, count_ - start));
-      Write(first_ + stride_ * lane, scratch_.Get<M>(2)[(lane - start) * kPerBlock], 1, bursts,
-            canBurst ? static_cast<uint32_t>(stride_ - 1) : 0);
+      Write(first + stride_ * lane, scratch_.Get<M>(2)[(lane - start) * kPerBlock], 1,
+            {bursts, canBurst ? static_cast<uint32_t>(stride_ - 1) : 0});
       lane += bursts;
     }
-    if (lane < stop) Write(first_ + lane, scratch_.Get<M>(1)[lane], stop - lane);
+    if (lane < stop) Write(first + lane, packed_[lane], stop - lane);
   }
 
 private:
@@ -170,7 +232,7 @@ private:
     const AscendC::BrcbRepeatParams adjacent{1, 8};
     OrderPipes<HardEvent::MTE3_V>();
     if constexpr (sizeof(M) == 2) {
-      AscendC::Brcb(scratch_.Get<uint16_t>(2), scratch_.Get<uint16_t>(1)[start], repeats, adjacent);
+      AscendC::Brcb(scratch_.Get<uint16_t>(2), As<uint16_t>(packed_)[start], repeats, adjacent);
     } else { // A byte is the first one of its lane.
       AscendC::Brcb(scratch_.Get<uint32_t>(2), As<uint32_t>(source_)[start], repeats, adjacent);
     }
@@ -182,6 +244,7 @@ private:
   __gm__ M *first_;
   int64_t stride_;
   Lanes<L> source_;
+  Lanes<M> packed_;
   Scratch &scratch_;
   uint32_t count_;
   bool isReversed_;
@@ -371,6 +434,8 @@ template <typename L, typename M> __aicore__ inline void LoadLanes(const Lanes<L
 /// first[l * stride] = source[l].
 template <typename M, typename L> __aicore__ inline void
 StoreLanes(__gm__ M *first, int64_t stride, const Lanes<L> &source, Scratch &scratch, uint32_t count) {
+  VectorBarrier();
+  if (stride == 1 || count == 1) return detail::StoreAdjacent(first, source, scratch, count);
   detail::RunWriter<M, L>(first, stride, source, scratch, count).Store(0, count);
 }
 

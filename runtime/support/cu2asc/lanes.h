@@ -28,7 +28,7 @@ __aicore__ inline void FillMask(const Mask &dst, bool value, uint32_t count) {
 __aicore__ inline void Ramp(const Lanes<int32_t> &dst, int32_t first, int32_t step, Scratch &scratch, uint32_t count) {
   const detail::Steps v(count);
   if (step != 1) v.Mul(dst, scratch.LaneNumbers(), step);
-  v.Add(dst, step != 1 ? dst : scratch.LaneNumbers(), first);
+  if (step == 1 || first != 0) v.Add(dst, step != 1 ? dst : scratch.LaneNumbers(), first);
 }
 
 template <typename T>
@@ -116,36 +116,51 @@ namespace detail {
 /// Lets the scalar unit read a mask that the vector unit wrote, until it goes out of scope.
 class MaskReader {
 public:
-  __aicore__ inline MaskReader(const Mask &mask, uint32_t count) : words_(As<uint16_t>(mask)), count_(count) {
+  __aicore__ inline MaskReader(const Mask &mask, uint32_t count)
+      : words_((const __ubuf__ uint64_t *)mask.GetPhyAddr()), count_(count) {
     OrderPipes<AscendC::HardEvent::V_S>();
   }
   __aicore__ inline ~MaskReader() { OrderPipes<AscendC::HardEvent::S_V>(); }
 
-  /// The first lane at or after `from` whose bit is `kBit`; the count if there is none.
-  template <int kBit> __aicore__ inline uint32_t Find(uint32_t from) const {
-    while (from < count_) {
-      // Only whole 16-lane words up to the count are sure to have been written.
-      const uint32_t width = (from | 63) < count_ ? 64 : 16;
-      const uint64_t word = width == 64 ? As<uint64_t>(words_).GetValue(from / 64) : words_.GetValue(from / 16);
-      const uint64_t bits = (kBit ? word : ~word & (~uint64_t{0} >> (64 - width))) >> from % width;
-      if (bits != 0) return Smaller(from + static_cast<uint32_t>(AscendC::ScalarGetSFFValue<1>(bits)), count_);
-      from = (from | (width - 1)) + 1;
+  /// The first lane from `from` up to `to` whose bit is `kBit`; `to` if there is none.
+  template <int kBit> __aicore__ inline uint32_t Find(uint32_t from, uint32_t to) const {
+    for (; from < to; from = (from | 63) + 1) {
+      const uint64_t bits = (kBit ? Word(from / 64) : ~Word(from / 64)) >> from % 64;
+      if (bits != 0) return Smaller(from + static_cast<uint32_t>(AscendC::ScalarGetSFFValue<1>(bits)), to);
     }
-    return count_;
+    return to;
   }
+  template <int kBit> __aicore__ inline uint32_t Find(uint32_t from) const { return Find<kBit>(from, count_); }
 
-  /// One past the last lane that is set; 0 if none is.
-  __aicore__ inline uint32_t End() const {
-    for (uint32_t end = count_; end > 0; end = (end - 1) / 16 * 16) {
-      const uint32_t start = (end - 1) / 16 * 16;
-      const uint64_t bits = words_.GetValue(start / 16) & ((1U << (end - start)) - 1);
-      if (bits != 0) return start + 64 - static_cast<uint32_t>(AscendC::ScalarCountLeadingZero(bits));
+  /// One past the last lane before `to` that is set; 0 if none is.
+  __aicore__ inline uint32_t End(uint32_t to) const {
+    for (; to > 0; to = (to - 1) / 64 * 64) {
+      const uint64_t bits = Word((to - 1) / 64) << (63 - (to - 1) % 64);
+      if (bits != 0) return to - static_cast<uint32_t>(AscendC::ScalarCountLeadingZero(bits));
     }
     return 0;
   }
+  __aicore__ inline uint32_t End() const { return End(count_); }
+
+  __aicore__ inline uint32_t CountSet() const {
+    uint32_t total = 0;
+    for (uint32_t word = 0; word * 64 < count_; ++word)
+      total += static_cast<uint32_t>(AscendC::ScalarGetCountOfValue<1>(Word(word)));
+    return total;
+  }
+
+  /// The bits of 64 lanes, with 0 for those past the count.
+  __aicore__ inline uint64_t Word(uint32_t number) const {
+    if (number < count_ / 64) return words_[number];
+    // Only whole 16-lane pieces up to the count are sure to have been written.
+    const __ubuf__ uint16_t *pieces = reinterpret_cast<const __ubuf__ uint16_t *>(words_ + number);
+    uint64_t bits = 0;
+    for (uint32_t lane = 0; lane < count_ % 64; lane += 16) bits |= uint64_t{pieces[lane / 16]} << lane;
+    return bits & ((uint64_t{1} << count_ % 64) - 1);
+  }
 
 private:
-  Lanes<uint16_t> words_;
+  const __ubuf__ uint64_t *words_;
   uint32_t count_;
 };
 

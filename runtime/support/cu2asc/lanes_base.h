@@ -230,10 +230,10 @@ public:
     }
   }
 
-  /// dst[l] = the element at `byteOffsets[l]` in `source`.
-  template <typename T>
-  __aicore__ inline void Gather(const Lanes<T> &dst, const Lanes<T> &source, const Lanes<int32_t> &byteOffsets) const {
-    AscendC::Gather(dst, source, As<uint32_t>(byteOffsets), 0U, static_cast<uint32_t>(count_));
+  /// dst[l] = the element at `base + byteOffsets[l]` in `source`.
+  template <typename T> __aicore__ inline void Gather(const Lanes<T> &dst, const Lanes<T> &source,
+                                                      const Lanes<int32_t> &byteOffsets, uint32_t base = 0) const {
+    AscendC::Gather(dst, source, As<uint32_t>(byteOffsets), base, static_cast<uint32_t>(count_));
     VectorBarrier();
   }
 

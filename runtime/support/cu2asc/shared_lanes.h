@@ -1,0 +1,275 @@
+/// A CUDA block's shared memory, for a block that runs with its threads as lanes.
+#pragma once
+
+#include "cu2asc/global_memory.h"
+#include "cu2asc/lane_loop.h"
+#include "cu2asc/rows_base.h"
+
+namespace cu2asc {
+
+/// Addresses are byte offsets, and the steps of a `Rows` count elements. The functions on lanes are for int32_t,
+/// uint32_t, float and half, and take up to four scratch tensors and the lane numbers.
+class SharedMemory {
+public:
+  __aicore__ inline SharedMemory() {}
+
+  /// Takes at most `bytes` + 128 of local memory, and zeroes it.
+  __aicore__ inline void Init(AscendC::TPipe &pipe, uint32_t bytes) {
+    bytes_ = detail::RoundUp(bytes == 0 ? 1 : bytes, detail::kBlockBytes);
+    pipe.InitBuffer(buffer_, bytes_);
+    memory_ = (__ubuf__ uint8_t *)buffer_.Get<uint8_t>().GetPhyAddr();
+    detail::Steps(bytes_ / 4).Set(buffer_.Get<int32_t>(), 0);
+  }
+
+  /// For use inside a `LaneLoop`, which does the waiting.
+  template <typename M> __aicore__ inline __ubuf__ M &At(int32_t offset) const {
+    return *reinterpret_cast<__ubuf__ M *>(memory_ + offset);
+  }
+
+  template <typename M> __aicore__ inline M Read(int32_t offset) {
+    if (vectorWrote_) WaitForVector();
+    scalarTouched_ = true;
+    return bitCast<M>(At<typename detail::Word<sizeof(M)>::Type>(offset));
+  }
+
+  template <typename M> __aicore__ inline void Write(int32_t offset, M value) {
+    using Word = typename detail::Word<sizeof(M)>::Type;
+    if (vectorWrote_ || vectorRead_) WaitForVector();
+    scalarTouched_ = true;
+    At<Word>(offset) = bitCast<Word>(value);
+  }
+
+  /// A lane whose address is outside the memory gets an arbitrary value.
+  template <typename M, typename L> __aicore__ inline void Load(const Lanes<L> &dst, int32_t offset, const Rows &given,
+                                                                Scratch &scratch, uint32_t count) {
+    static_assert(sizeof(M) == sizeof(L), "narrower elements need a lane loop");
+    const Rows rows = detail::Simplest(given, count);
+    WaitForScalar();
+    vectorRead_ = true;
+    if (!IsAlignedRun(offset, rows)) return LoadAnyRows(dst, offset / kSize<L>, rows, scratch, count);
+    const uint32_t inside = LanesInside<L>(offset, count);
+    if (inside != count) detail::Steps(count).Set(dst, 0);
+    detail::Steps(inside).Set(dst, From<L>(offset));
+  }
+
+  /// A lane whose address is outside the memory gets an arbitrary value.
+  template <typename M, typename L>
+  __aicore__ inline void Gather(const Lanes<L> &dst, const Lanes<int32_t> &offsets, Scratch &scratch, uint32_t count) {
+    static_assert(sizeof(M) == sizeof(L), "narrower elements need a lane loop");
+    WaitForScalar();
+    vectorRead_ = true;
+    GatherSafely(dst, offsets, scratch, count);
+  }
+
+  template <typename M, typename L> __aicore__ inline void
+  Store(int32_t offset, const Rows &given, const Lanes<L> &source, Scratch &scratch, uint32_t count) {
+    static_assert(sizeof(M) == sizeof(L), "narrower elements need a lane loop");
+    const Rows rows = detail::Simplest(given, count);
+    WaitForScalar();
+    vectorWrote_ = true;
+    if (!IsAlignedRun(offset, rows)) return StoreAnyRows(offset / kSize<L>, rows, source, nullptr, scratch, count);
+    detail::Steps(LanesInside<L>(offset, count)).Set(From<L>(offset), source);
+  }
+
+  /// Inactive lanes may have any address.
+  template <typename M, typename L> __aicore__ inline void
+  Store(int32_t offset, const Rows &given, const Lanes<L> &source, const Mask &mask, Scratch &scratch, uint32_t count) {
+    static_assert(sizeof(M) == sizeof(L), "narrower elements need a lane loop");
+    const Rows rows = detail::Simplest(given, count);
+    WaitForScalar();
+    vectorWrote_ = true;
+    if (!IsAlignedRun(offset, rows)) return StoreAnyRows(offset / kSize<L>, rows, source, &mask, scratch, count);
+    detail::Steps(LanesInside<L>(offset, count)).Select(From<L>(offset), mask, source, From<L>(offset));
+  }
+
+private:
+  using Axis = detail::Axis;
+
+  template <typename L> static constexpr int32_t kSize = sizeof(L);
+
+  /// Up to this many lanes, the scalar unit stores them sooner than a gather can.
+  static constexpr uint32_t kFewLanes = 32;
+
+  /// The elements that rows reach, with a partial last row taken as whole.
+  struct Extent {
+    __aicore__ inline Extent(int32_t first, const Rows &rows, uint32_t count)
+        : columns{rows.stride, rows.width == 0 ? count : rows.width},
+          lines{rows.pitch, rows.width == 0 ? 1 : (count - 1) / rows.width + 1},
+          begin(first + columns.Lowest() + lines.Lowest()), end(begin + columns.Span() + lines.Span() - 1) {}
+
+    Axis columns;
+    Axis lines;
+    int64_t begin;
+    int64_t end;
+  };
+
+  __aicore__ inline void WaitForVector() {
+    OrderPipes<AscendC::HardEvent::V_S>();
+    vectorWrote_ = vectorRead_ = false;
+  }
+
+  __aicore__ inline void WaitForScalar() {
+    if (scalarTouched_) OrderPipes<AscendC::HardEvent::S_V>();
+    scalarTouched_ = false;
+    VectorBarrier();
+  }
+
+  template <typename L> __aicore__ inline Lanes<L> From(int32_t offset) { return buffer_.Get<L>()[offset / kSize<L>]; }
+
+  __aicore__ inline bool IsAlignedRun(int32_t offset, const Rows &rows) const {
+    const uint32_t start = static_cast<uint32_t>(offset);
+    return rows.width == 0 && rows.stride == 1 && start < bytes_ && start % detail::kBlockBytes == 0;
+  }
+
+  template <typename L> __aicore__ inline uint32_t LanesInside(int32_t offset, uint32_t count) const {
+    return detail::Smaller(count, (bytes_ - offset) / sizeof(L));
+  }
+
+  template <typename L> __aicore__ inline bool Holds(const Extent &extent) const {
+    return extent.begin >= 0 && extent.end * kSize<L> <= bytes_;
+  }
+
+  template <typename L> __aicore__ static inline bool AreWholeBlocks(int32_t first, const Rows &rows) {
+    return rows.stride == 1 && rows.pitch >= 0 && (first | rows.pitch | rows.width) % detail::kPerBlockOf<L> == 0;
+  }
+
+  template <typename L> __aicore__ inline void GatherSafely(const Lanes<L> &dst, const Lanes<int32_t> &offsets,
+                                                            Scratch &scratch, uint32_t count) {
+    const detail::Steps v(count);
+    const Lanes<int32_t> safe = scratch.Get<int32_t>(0);
+    v.ShiftRight<uint32_t>(safe, offsets, sizeof(L) / 2);
+    v.Min(safe, safe, bytes_ / sizeof(L) - 1);
+    v.ShiftLeft(safe, safe, sizeof(L) / 2);
+    v.Gather(dst, buffer_.Get<L>(), safe);
+  }
+
+  /// Takes scratch tensors 0 and 1.
+  template <typename L> __aicore__ __attribute__((noinline)) void
+  LoadAnyRows(const Lanes<L> &dst, int32_t first, const Rows &rows, Scratch &scratch, uint32_t count) {
+    using namespace detail;
+    constexpr uint32_t kPerBlock = kPerBlockOf<L>;
+    const Lanes<L> memory = buffer_.Get<L>();
+    const Extent extent(first, rows, count);
+    const bool isInside = Holds<L>(extent);
+    if (isInside && AreWholeBlocks<L>(first, rows)) {
+      const uint32_t pitch = static_cast<uint32_t>(rows.pitch);
+      return CopyRows(dst, memory[first], {rows.width / kPerBlock, pitch / kPerBlock}, rows.width, count);
+    }
+    if (isInside && rows.stride == 0 && (rows.width == 0 || rows.pitch == 1))
+      return FillRows(dst, memory[first - first % kPerBlock], first % kPerBlock, extent.columns.count, scratch, count);
+
+    const Steps v(count);
+    const Lanes<int32_t> offsets = scratch.Get<int32_t>(1);
+    // Where no lane lies below the first, the gather adds its address for nothing.
+    const int32_t base = isInside && extent.begin == first ? first * kSize<L> : 0;
+    RampRows(offsets, first * kSize<L> - base, {rows.stride * kSize<L>, rows.pitch * kSize<L>, rows.width}, scratch,
+             count);
+    if (extent.begin < 0) v.Max(offsets, offsets, 0);
+    if (!isInside) v.Min(offsets, offsets, bytes_ - sizeof(L));
+    v.Gather(dst, memory, offsets, base);
+  }
+
+  /// `mask` is null when every lane is active.
+  template <typename L> __aicore__ __attribute__((noinline)) void StoreAnyRows(int32_t first, const Rows &rows,
+                                                                               const Lanes<L> &source, const Mask *mask,
+                                                                               Scratch &scratch, uint32_t count) {
+    using namespace detail;
+    const uint32_t active = mask == nullptr ? count : MaskReader(*mask, count).CountSet();
+    const Extent extent(first, rows, count);
+    const bool isTransposed = !extent.columns.IsInside(extent.lines);
+    const Axis &inner = isTransposed ? extent.lines : extent.columns;
+    const Axis &outer = isTransposed ? extent.columns : extent.lines;
+    const bool isOneToOne = inner.step != 0 && (outer.count == 1 || Distance(outer.step) >= inner.Span());
+    const bool canCopy = isOneToOne && AreWholeBlocks<L>(first, rows) && Holds<L>(extent);
+    const int64_t span = extent.end - extent.begin;
+    const bool canGather = isOneToOne && active > kFewLanes && span < 32000 && span < int64_t{active} * 24 &&
+                           count % extent.columns.count == 0;
+    if (!canGather && !(canCopy && (active == count || active > kFewLanes))) {
+      if (active == count) return StoreInTurn(first, rows, source, LaneLoop(count));
+      return StoreInTurn(first, rows, source, LaneLoop(*mask, count));
+    }
+
+    Lanes<L> values = source;
+    if (active != count) { // Inactive lanes store what is there already.
+      values = scratch.Get<L>(3);
+      LoadAnyRows(values, first, rows, scratch, count);
+      Steps(count).Select(values, *mask, source, values);
+    }
+    if (!canCopy) return Scatter(extent, isTransposed, values, scratch);
+    const uint32_t pitch = static_cast<uint32_t>(rows.pitch);
+    CopyRows(buffer_.Get<L>()[first], values, {pitch / kPerBlockOf<L>, rows.width / kPerBlockOf<L>}, rows.width, count);
+  }
+
+  template <typename L>
+  __aicore__ inline void StoreInTurn(int32_t first, const Rows &rows, const Lanes<L> &source, LaneLoop &&each) const {
+    using Word = typename detail::Word<sizeof(L)>::Type;
+    const __ubuf__ Word *values = (const __ubuf__ Word *)source.GetPhyAddr();
+    const int32_t stride = static_cast<int32_t>(rows.stride);
+    const int32_t jump = static_cast<int32_t>(rows.pitch - rows.stride * rows.width);
+    uint32_t rowEnd = rows.width == 0 ? ~0U : rows.width;
+    for (; each.More(); each.Next()) {
+      for (; each.lane >= rowEnd; rowEnd += rows.width) first += jump;
+      At<Word>((first + static_cast<int32_t>(each.lane) * stride) * kSize<L>) = values[each.lane];
+    }
+  }
+
+  /// There is no scatter, so each element that the rows reach works out which lane, if any, is stored there.
+  template <typename L>
+  __aicore__ inline void Scatter(const Extent &extent, bool isTransposed, const Lanes<L> &values, Scratch &scratch) {
+    using namespace detail;
+    const Axis &inner = isTransposed ? extent.lines : extent.columns;
+    const Axis &outer = isTransposed ? extent.columns : extent.lines;
+    const int32_t rowBytes = static_cast<int32_t>(extent.columns.count) * kSize<L>;
+    const int32_t innerBytes = (isTransposed ? rowBytes : kSize<L>)*(inner.step < 0 ? -1 : 1);
+    const int32_t outerBytes = (isTransposed ? kSize<L> : rowBytes) * (outer.step < 0 ? -1 : 1);
+    const int32_t lowestLane = (innerBytes < 0 ? -innerBytes * static_cast<int32_t>(inner.count - 1) : 0) +
+                               (outerBytes < 0 ? -outerBytes * static_cast<int32_t>(outer.count - 1) : 0);
+    const uint32_t innerStep = static_cast<uint32_t>(Distance(inner.step));
+    const uint32_t outerStep = static_cast<uint32_t>(Distance(outer.step));
+    const Lanes<int32_t> miss = scratch.Get<int32_t>(0);
+    const Lanes<int32_t> offsets = scratch.Get<int32_t>(1);
+    const Lanes<int32_t> index = scratch.Get<int32_t>(2);
+    const int64_t size = bytes_ / sizeof(L);
+    const int32_t end = static_cast<int32_t>(extent.end < size ? extent.end : size);
+    int32_t start = static_cast<int32_t>(extent.begin < 0 ? 0 : extent.begin / kPerBlockOf<L> * kPerBlockOf<L>);
+    for (; start < end; start += static_cast<int32_t>(scratch.Capacity())) {
+      const uint32_t elements = Smaller(scratch.Capacity(), static_cast<uint32_t>(end - start));
+      const Steps v(RoundUp(elements, 64));
+      // Each index is a guess that is clamped to its axis; `miss` is how far the guesses land from the element.
+      v.Add(miss, scratch.LaneNumbers(), static_cast<int32_t>(start - extent.begin));
+      if (outer.count > 1) {
+        DivideSmall(v, offsets, miss, outerStep);
+        v.Min(offsets, offsets, outer.count - 1);
+        v.Mul(index, offsets, outerStep);
+        v.Sub(miss, miss, index);
+        v.Mul(offsets, offsets, outerBytes);
+      }
+      innerStep == 1 ? v.Max(index, miss, 0) : DivideSmall(v, index, miss, innerStep);
+      v.Min(index, index, inner.count - 1);
+      if (innerStep == 1) v.Sub(miss, miss, index);
+      v.Mul(outer.count > 1 || innerStep != 1 ? index : offsets, index, innerBytes);
+      if (outer.count > 1) v.Add(offsets, offsets, index);
+      if (innerStep != 1) { // With no tensor to spare, the test is scaled as the index is.
+        if (outer.count == 1) v.Set(offsets, index);
+        v.Mul(miss, miss, innerBytes);
+        v.Mul(index, index, innerStep);
+        v.Sub(miss, miss, index);
+      }
+      if (lowestLane != 0) v.Add(offsets, offsets, lowestLane);
+      v.Compare(scratch.GetMask(2), miss, CMPMODE::EQ, 0);
+      const Lanes<L> memory = buffer_.Get<L>()[start];
+      Steps(elements).Gather(As<L>(miss), values, offsets);
+      Steps(elements).Select(memory, scratch.GetMask(2), As<L>(miss), memory);
+    }
+  }
+
+  AscendC::TBuf<AscendC::TPosition::VECIN> buffer_;
+  __ubuf__ uint8_t *memory_ = nullptr;
+  uint32_t bytes_ = 0;
+  // What each unit has done that the other has not yet waited for.
+  bool vectorWrote_ = true;
+  bool vectorRead_ = false;
+  bool scalarTouched_ = false;
+};
+
+} // namespace cu2asc

@@ -4,8 +4,10 @@
 #include <cassert>
 #include <cmath>
 #include <cstdint>
+#include <cuComplex.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_fp8.h>
 
 BOTH long long bitsOf(double value) {
   long long bits;
@@ -15,7 +17,7 @@ BOTH long long bitsOf(double value) {
 
 struct DoubleIsExact {
   static BOTH long long of(int x) {
-    const double third = x / 3.0, tiny = third * 1e-310;
+    const double third = x / 3.0, tiny = third * 1e-310; // emulated
     return bitsOf(fma(third, 0.1, sqrt(fabs(third))) - tiny * 1e300) ^ bitsOf(tiny) ^ (long long)(third * 1e15) ^
            bitsOf((float)third) ^ (third < 0.1f) ^ bitsOf(fmod(third, 0.7) + floor(third));
   }
@@ -40,6 +42,31 @@ struct NarrowFloats {
            bitsOf(__bfloat162float(brain * brain + brain)) >> 3;
   }
 };
+
+// Each finite value converts back to its own code, and a tie goes to the even neighbour.
+template <class Float8> __global__ void eight_bits(float *values, int *codes) {
+  Float8 low, high;
+  low.__x = threadIdx.x;
+  high.__x = threadIdx.x + 1;
+  values[threadIdx.x] = float(low);
+  codes[threadIdx.x] = Float8(-float(low)).__x << 16 | Float8((float(low) + float(high)) / 2).__x << 8 | Float8(1e9f).__x;
+}
+
+template <class Float8> void checkEightBits(int fractionBits, int bias, int largest) {
+  const Array<float> values(largest);
+  const Array<int> codes(largest);
+  eight_bits<Float8><<<1, largest>>>(values.data, codes.data);
+  values.expect("8-bit values", [&](int code) {
+    const int exponent = code >> fractionBits, fraction = code % (1 << fractionBits);
+    return ldexp(fraction + (exponent > 0 ? 1 << fractionBits : 0), max(exponent, 1) - bias - fractionBits);
+  });
+  codes.expect("8-bit codes", [&](int code) { return (code + 128) << 16 | (code + code % 2) << 8 | largest; });
+}
+
+__global__ void quotient(cuFloatComplex *z) {
+  const cuFloatComplex divisor = make_cuFloatComplex(3e30f, 4e30f);
+  z[1] = cuCdivf(cuCmulf(z[0], divisor), make_cuFloatComplex(0, cuCabsf(divisor)));
+}
 
 template <class Real> __global__ void library(Real *out) {
   const Real x = Real(threadIdx.x + 1) / 16;
@@ -87,6 +114,11 @@ int main() {
   CHECK_CASE(NarrowFloats);
   checkLibrary<float>("float library", 3e-7);
   checkLibrary<double>("double library", 1e-15);
+  checkEightBits<__nv_fp8_e4m3>(3, 7, 0x7e);
+  checkEightBits<__nv_fp8_e5m2>(2, 15, 0x7b);
+  const Array<cuFloatComplex> z(2, [](int) { return make_cuFloatComplex(2, 1); });
+  quotient<<<1, 1>>>(z.data);
+  z.check("quotient", [](int k, cuComplex got) { return k == 0 || cuCabsf(cuCsubf(got, {2.2f, -0.4f})) < 1e-6f; });
   const Array<float> awkward(2, [](int k) { return k == 0 ? 1e30f : NAN; });
   const Array<int> truths(4), in(2, scrambled);
   edges<<<1, 1>>>(awkward.data, 0, truths.data);

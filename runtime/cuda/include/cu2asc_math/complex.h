@@ -1,0 +1,1 @@
+../../../support/cu2asc/complex.h

@@ -196,14 +196,48 @@ private:
     });
   }
 
+  /// The first and the last loop over the threads that need a variable's slot.
+  struct Span {
+    unsigned first, last;
+  };
+  using Spans = llvm::MapVector<const Variable *, Span>;
+
+  void findSpans(const Block &block, Spans &spans, unsigned &position) const {
+    for (const Stmt &stmt : block) {
+      const unsigned start = position;
+      if (stmt.is(Kind::Repeat)) {
+        for (const Variable *variable : mentionedIn(stmt.body))
+          if (isPerThread(variable)) spans.insert({variable, {position, position}}).first->second.last = position;
+        ++position;
+        continue;
+      }
+      findSpans(stmt.body, spans, position);
+      findSpans(stmt.otherwise, spans, position);
+      if (!stmt.isLoop()) continue;
+      for (auto &[variable, span] : spans)
+        if (span.first < start && span.last >= start) span.last = position - 1;
+    }
+  }
+
   void keepInSlots(llvm::function_ref<ExprPtr(const Variable &)> slotFor) {
-    llvm::DenseSet<const Variable *> seen;
+    // A slot named after its one variable reads better, so they are reused only where there are many.
+    constexpr std::size_t kMaxNamedSlots = 12;
+    Spans spans;
+    unsigned position = 0;
+    findSpans(kernel_.body, spans, position);
+    spans.remove_if([](const auto &entry) { return entry.second.first == entry.second.last; });
+    const bool reuses = spans.size() > kMaxNamedSlots;
+    std::map<Type, std::vector<std::pair<ExprPtr, unsigned>>> busyUntil;
     Substitution slots;
-    forEachThreadLoop([&](Block &body) {
-      for (const Variable *variable : mentionedIn(body))
-        if (isPerThread(variable) && !seen.insert(variable).second && !slots.contains(variable))
-          slots[variable] = slotFor(*variable);
-    });
+    for (const auto &[variable, span] : spans) {
+      auto &known = busyUntil[variable->type];
+      auto slot =
+          llvm::find_if(known, [&, &span = span](const auto &other) { return reuses && other.second < span.first; });
+      if (slot == known.end())
+        slot = known.emplace(slot, slotFor(reuses ? Variable{"value", variable->type} : *variable), 0);
+      slot->second = span.last;
+      slots[variable] = slot->first;
+    }
     forEachThreadLoop([&](Block &body) { body = useSlots(std::move(body), slots); });
   }
 

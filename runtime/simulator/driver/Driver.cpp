@@ -1,10 +1,45 @@
 #include "runtime/simulator/driver/Driver.h"
 
+#include "common/Files.h"
+#include "common/Resources.h"
+#include "runtime/simulator/driver/Compile.h"
+
+#include <llvm/Support/Program.h>
+
 namespace cu2asc {
 
-bool buildForSimulator(const Program &, const std::filesystem::path &, Diagnostics &diagnostics) {
-  diagnostics.add("internal-error", {}, "this build has no simulator");
+bool simulator::link(const std::vector<std::string> &inputs, const std::filesystem::path &output,
+                     Diagnostics &diagnostics) {
+  const std::filesystem::path library = libraryPath("libcu2asc_simulator.so");
+  std::vector<std::string> command = {llvmTool("clang++").string(), "-o", output.string()};
+  if (llvm::sys::findProgramByName("mold")) command.insert(command.end(), {"-fuse-ld=mold", "-Wl,--no-threads"});
+  llvm::append_range(command, inputs);
+  // GCC's own support library lacks the bfloat16_t conversions.
+  command.insert(command.end(), {library.string(), "-Xlinker", "-rpath", "-Xlinker", library.parent_path().string(),
+                                 "--rtlib=compiler-rt", "--unwindlib=libgcc", "-pthread"});
+  const ScratchFolder scratch;
+  const std::string log = (scratch / "link.log").string();
+  const std::vector<llvm::StringRef> arguments(command.begin(), command.end());
+  if (llvm::sys::ExecuteAndWait(command.front(), arguments, std::nullopt, {llvm::StringRef(), log, log}) == 0)
+    return true;
+  diagnostics.add("simulator-compile", {},
+                  "linking failed:\n" + llvm::StringRef(readFile(log).value_or("")).trim().str());
   return false;
+}
+
+bool buildForSimulator(const Program &program, const std::filesystem::path &executable, Diagnostics &diagnostics) {
+  simulator::CompileOptions options;
+  for (const std::filesystem::path &folder : program.includeFolders)
+    options.flags.push_back("-I" + std::filesystem::absolute(folder).lexically_normal().string());
+  for (const std::string &definition : program.definitions) options.flags.push_back("-D" + definition);
+
+  const ScratchFolder scratch;
+  std::vector<std::string> objects;
+  for (const std::filesystem::path &source : program.sources) {
+    objects.push_back((scratch / (std::to_string(objects.size()) + ".o")).string());
+    if (!simulator::compile(source, objects.back(), options, diagnostics)) return false;
+  }
+  return simulator::link(objects, executable, diagnostics);
 }
 
 } // namespace cu2asc

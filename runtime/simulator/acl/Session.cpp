@@ -1,0 +1,447 @@
+#include "acl/Session.h"
+
+#include <deque>
+#include <set>
+
+namespace cu2asc::sim {
+
+struct Context {
+  Stream *defaultStream = nullptr;
+  bool live = true;
+};
+
+namespace {
+
+constexpr size_t kMostStreams = 1984, kMostEvents = 65536, kMostUsesInFlight = 256;
+
+struct Event {
+  uint32_t flags;
+  bool isRecorded = false;
+  double milliseconds = 0;
+  TaskClock clock;
+};
+
+struct Session {
+  std::recursive_mutex mutex;
+  bool isInitialized = false, isFinalized = false;
+  int deviceReferences = 0;
+  Context *defaultContext = nullptr;
+  std::deque<Context> contexts;
+  std::deque<Stream> allStreams; ///< A handle is never reused, but a number is.
+  std::set<Stream *> streams;
+  std::vector<uint32_t> spareNumbers;
+  std::deque<Event> allEvents;
+  std::set<Event *> events;
+  TaskClock host; ///< Host threads are taken to wait for each other.
+};
+
+Session &session() {
+  static auto *const instance = new Session;
+  return *instance;
+}
+
+thread_local Context *currentContext = nullptr;
+thread_local aclError lastError = ACL_SUCCESS;
+thread_local char lastMessage[256];
+
+void join(TaskClock &clock, const TaskClock &other) {
+  clock.resize(std::max(clock.size(), other.size()));
+  for (size_t i = 0; i < other.size(); ++i) clock[i] = std::max(clock[i], other[i]);
+}
+
+bool knows(const TaskClock &clock, const TaskUse &use) {
+  return use.stream < clock.size() && clock[use.stream] >= use.task;
+}
+
+Stream *addStream(Context *context) {
+  Session &all = session();
+  if (all.spareNumbers.empty()) {
+    all.spareNumbers.push_back(all.host.size());
+    all.host.push_back(0);
+  }
+  Stream *stream = &all.allStreams.emplace_back(Stream{all.spareNumbers.back(), context});
+  all.spareNumbers.pop_back();
+  all.streams.insert(stream);
+  return stream;
+}
+
+void removeStream(Stream *stream) {
+  join(session().host, std::exchange(stream->clock, {}));
+  session().spareNumbers.push_back(stream->number);
+  session().streams.erase(stream);
+}
+
+Context *addContext() {
+  Context *context = &session().contexts.emplace_back();
+  context->defaultStream = addStream(context);
+  return context;
+}
+
+void removeContext(Context *context) {
+  for (Stream *stream : std::set(session().streams))
+    if (stream->context == context) removeStream(stream);
+  context->live = false;
+}
+
+aclError findContext(aclrtContext handle, Context *&context) {
+  context = static_cast<Context *>(handle);
+  const bool exists =
+      std::ranges::any_of(session().contexts, [&](const Context &known) { return &known == handle && known.live; });
+  return exists ? ACL_SUCCESS : refuse(ACL_ERROR_RT_CONTEXT_NULL, "the context is not a live one");
+}
+
+aclError findEvent(aclrtEvent handle, Event *&event) {
+  CU2ASC_ACL_REQUIRE(handle != nullptr);
+  event = static_cast<Event *>(handle);
+  return session().events.contains(event) ? ACL_SUCCESS
+                                          : refuse(ACL_ERROR_RT_INVALID_HANDLE, "the event is not a live one");
+}
+
+aclError requireDevice(int64_t device) {
+  return device == 0 ? ACL_SUCCESS : refuse(ACL_ERROR_RT_INVALID_DEVICEID, text("there is no device ", device));
+}
+
+void waitFor(const TaskClock &clock) {
+  join(session().host, clock);
+  world::observeSynchronization();
+}
+
+std::optional<uintptr_t> firstShared(const std::vector<Interval> &first, const std::vector<Interval> &second) {
+  for (auto a = first.begin(), b = second.begin(); a != first.end() && b != second.end(); ++(a->end < b->end ? a : b))
+    if (a->start < b->end && b->start < a->end) return std::max(a->start, b->start);
+  return std::nullopt;
+}
+
+} // namespace
+
+std::unique_lock<std::recursive_mutex> lockSession() { return std::unique_lock(session().mutex); }
+
+aclError refuse(aclError code, std::string message) {
+  std::snprintf(lastMessage, sizeof lastMessage, "%s", message.c_str());
+  return lastError = code;
+}
+
+aclError misuse(aclError code, const char *id, std::string message, const std::vector<Note> &notes) {
+  if (!options().hasOriginal) fail(id, std::move(message), notes);
+  return refuse(code, std::move(message));
+}
+
+aclError requireContext() {
+  if (currentContext != nullptr && currentContext->live) return ACL_SUCCESS;
+  return refuse(ACL_ERROR_RT_CONTEXT_NULL, "this thread has no device: aclrtSetDevice is missing");
+}
+
+aclError findStream(aclrtStream handle, Stream *&stream) {
+  CU2ASC_ACL_TRY(requireContext());
+  stream = handle ? static_cast<Stream *>(handle) : currentContext->defaultStream;
+  if (session().streams.contains(stream) && stream->context == currentContext) return ACL_SUCCESS;
+  return refuse(ACL_ERROR_RT_STREAM_CONTEXT, "the stream is not a live one of the current context");
+}
+
+void noteStreamComplete(const Stream &stream) { join(session().host, stream.clock); }
+
+Task::Task(Stream *stream, std::string name) : stream_(stream), name_(std::move(name)) {
+  if (stream == nullptr) return;
+  join(stream->clock, session().host);
+  ++stream->clock[stream->number];
+}
+
+void Task::use(Region &region, Use use, std::vector<Interval> intervals) const {
+  if (intervals.empty()) return;
+  region.isUsed = true;
+  std::ranges::sort(intervals, {}, &Interval::start);
+  const TaskClock &clock = stream_ ? stream_->clock : session().host;
+  std::erase_if(region.inFlight, [&](const TaskUse &earlier) {
+    return knows(session().host, earlier) ||
+           (knows(clock, earlier) && earlier.use == use && earlier.intervals == intervals);
+  });
+  for (const TaskUse &earlier : region.inFlight) {
+    if (knows(clock, earlier) || (earlier.use == use && use != Use::Write)) continue;
+    if (const std::optional<uintptr_t> shared = firstShared(earlier.intervals, intervals))
+      fail("host-race",
+           text(name_, use == Use::Read ? " reads " : " changes ", region.describe(*shared), " while ", earlier.name,
+                stream_ ? " on another stream" : "", " may still be ", earlier.use == Use::Read ? "reading" : "writing",
+                " it"),
+           {{earlier.site, "that was queued here"}, region.madeNote()});
+  }
+  if (stream_ == nullptr) return;
+  if (region.inFlight.size() == kMostUsesInFlight) region.inFlight.erase(region.inFlight.begin());
+  region.inFlight.push_back({stream_->number, clock[stream_->number], use, currentSite(), name_, std::move(intervals)});
+}
+
+} // namespace cu2asc::sim
+
+using namespace cu2asc::sim;
+
+aclError aclInit(const char *) {
+  const auto lock = lockSession();
+  session().isFinalized = false;
+  return std::exchange(session().isInitialized, true) ? ACL_ERROR_REPEAT_INITIALIZE : ACL_SUCCESS;
+}
+
+aclError aclFinalize() {
+  const auto lock = lockSession();
+  reportLeaks();
+  session().isInitialized = false;
+  return std::exchange(session().isFinalized, true) ? ACL_ERROR_REPEAT_FINALIZE : ACL_SUCCESS;
+}
+
+const char *aclGetRecentErrMsg() {
+  thread_local char given[sizeof lastMessage];
+  std::memcpy(given, lastMessage, sizeof given);
+  return std::exchange(lastMessage[0], '\0') != '\0' ? given : nullptr;
+}
+
+aclError aclrtGetLastError(aclrtLastErrLevel) { return std::exchange(lastError, ACL_SUCCESS); }
+aclError aclrtPeekAtLastError(aclrtLastErrLevel) { return lastError; }
+
+aclError aclrtSetDevice(int32_t device) {
+  const auto lock = lockSession();
+  CU2ASC_ACL_TRY(requireDevice(device));
+  if (session().deviceReferences++ == 0) session().defaultContext = addContext();
+  currentContext = session().defaultContext;
+  return ACL_SUCCESS;
+}
+
+aclError aclrtGetDevice(int32_t *device) {
+  const auto lock = lockSession();
+  CU2ASC_ACL_REQUIRE(device != nullptr);
+  CU2ASC_ACL_TRY(requireContext());
+  *device = 0;
+  return ACL_SUCCESS;
+}
+
+aclError aclrtResetDevice(int32_t device) {
+  const auto lock = lockSession();
+  CU2ASC_ACL_TRY(requireDevice(device));
+  if (session().deviceReferences > 0 && --session().deviceReferences == 0) removeContext(session().defaultContext);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtResetDeviceForce(int32_t device) {
+  const auto lock = lockSession();
+  CU2ASC_ACL_TRY(requireDevice(device));
+  if (session().deviceReferences == 0) return refuse(ACL_ERROR_RT_CONTEXT_NULL, "the device is not set");
+  session().deviceReferences = 1;
+  return aclrtResetDevice(device);
+}
+
+aclError aclrtSynchronizeDevice() {
+  const auto lock = lockSession();
+  CU2ASC_ACL_TRY(requireContext());
+  TaskClock all;
+  for (const Stream *stream : session().streams)
+    if (stream->context == currentContext) join(all, stream->clock);
+  waitFor(all);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtCreateContext(aclrtContext *context, int32_t device) {
+  const auto lock = lockSession();
+  CU2ASC_ACL_REQUIRE(context != nullptr);
+  CU2ASC_ACL_TRY(requireDevice(device));
+  *context = currentContext = addContext();
+  return ACL_SUCCESS;
+}
+
+aclError aclrtDestroyContext(aclrtContext handle) {
+  const auto lock = lockSession();
+  Context *context;
+  CU2ASC_ACL_TRY(findContext(handle, context));
+  CU2ASC_ACL_REQUIRE(context != session().defaultContext);
+  removeContext(context);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtSetCurrentContext(aclrtContext handle) {
+  const auto lock = lockSession();
+  Context *context;
+  CU2ASC_ACL_TRY(findContext(handle, context));
+  currentContext = context;
+  return ACL_SUCCESS;
+}
+
+aclError aclrtGetCurrentContext(aclrtContext *context) {
+  const auto lock = lockSession();
+  CU2ASC_ACL_REQUIRE(context != nullptr);
+  CU2ASC_ACL_TRY(requireContext());
+  *context = currentContext;
+  return ACL_SUCCESS;
+}
+
+aclError aclrtCreateStream(aclrtStream *stream) {
+  const auto lock = lockSession();
+  CU2ASC_ACL_REQUIRE(stream != nullptr);
+  CU2ASC_ACL_TRY(requireContext());
+  if (session().streams.size() == kMostStreams)
+    return refuse(ACL_ERROR_RT_NO_STREAM_RESOURCE, "there are too many streams");
+  *stream = addStream(currentContext);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtCreateStreamWithConfig(aclrtStream *stream, uint32_t, uint32_t) { return aclrtCreateStream(stream); }
+
+aclError aclrtDestroyStream(aclrtStream handle) {
+  const auto lock = lockSession();
+  CU2ASC_ACL_REQUIRE(handle != nullptr);
+  Stream *stream;
+  CU2ASC_ACL_TRY(findStream(handle, stream));
+  removeStream(stream);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtSynchronizeStream(aclrtStream handle) {
+  const auto lock = lockSession();
+  Stream *stream;
+  CU2ASC_ACL_TRY(findStream(handle, stream));
+  waitFor(stream->clock);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t) { return aclrtSynchronizeStream(stream); }
+
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus *status) {
+  CU2ASC_ACL_REQUIRE(status != nullptr);
+  *status = ACL_STREAM_STATUS_COMPLETE;
+  return aclrtSynchronizeStream(stream);
+}
+
+aclError aclrtStreamWaitEvent(aclrtStream streamHandle, aclrtEvent eventHandle) {
+  const auto lock = lockSession();
+  Stream *stream;
+  Event *event;
+  CU2ASC_ACL_TRY(findStream(streamHandle, stream));
+  CU2ASC_ACL_TRY(findEvent(eventHandle, event));
+  CU2ASC_ACL_REQUIRE((event->flags & ACL_EVENT_SYNC) != 0);
+  join(stream->clock, event->clock);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtLaunchHostFunc(aclrtStream handle, aclrtHostFunc function, void *argument) {
+  CU2ASC_ACL_REQUIRE(function != nullptr);
+  // The function may tell the rest of the program that the stream has come this far.
+  CU2ASC_ACL_TRY(aclrtSynchronizeStream(handle));
+  function(argument);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtCreateEventExWithFlag(aclrtEvent *event, uint32_t flags) {
+  const auto lock = lockSession();
+  CU2ASC_ACL_REQUIRE(event != nullptr);
+  CU2ASC_ACL_TRY(requireContext());
+  if (session().events.size() == kMostEvents)
+    return refuse(ACL_ERROR_RT_NO_EVENT_RESOURCE, "there are too many events");
+  *event = *session().events.insert(&session().allEvents.emplace_back(Event{flags})).first;
+  return ACL_SUCCESS;
+}
+
+aclError aclrtCreateEventWithFlag(aclrtEvent *event, uint32_t flags) {
+  return aclrtCreateEventExWithFlag(event, flags);
+}
+aclError aclrtCreateEvent(aclrtEvent *event) {
+  return aclrtCreateEventExWithFlag(event, ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE);
+}
+
+aclError aclrtDestroyEvent(aclrtEvent handle) {
+  const auto lock = lockSession();
+  Event *event;
+  CU2ASC_ACL_TRY(findEvent(handle, event));
+  *event = {};
+  session().events.erase(event);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtRecordEvent(aclrtEvent eventHandle, aclrtStream streamHandle) {
+  const auto lock = lockSession();
+  Stream *stream;
+  Event *event;
+  CU2ASC_ACL_TRY(findStream(streamHandle, stream));
+  CU2ASC_ACL_TRY(findEvent(eventHandle, event));
+  // An event that only orders streams has no counterpart in a CUDA original, so it must not move the shared clock.
+  const bool isTimed = (event->flags & ACL_EVENT_TIME_LINE) != 0;
+  *event = {event->flags, true, isTimed ? cu2asc::world::nextEventTime() : 0, stream->clock};
+  return ACL_SUCCESS;
+}
+
+aclError aclrtResetEvent(aclrtEvent handle, aclrtStream) {
+  const auto lock = lockSession();
+  Event *event;
+  CU2ASC_ACL_TRY(findEvent(handle, event));
+  *event = {event->flags};
+  return ACL_SUCCESS;
+}
+
+aclError aclrtSynchronizeEvent(aclrtEvent handle) {
+  const auto lock = lockSession();
+  Event *event;
+  CU2ASC_ACL_TRY(findEvent(handle, event));
+  waitFor(event->clock);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus *status) {
+  CU2ASC_ACL_REQUIRE(status != nullptr);
+  *status = ACL_EVENT_RECORDED_STATUS_COMPLETE;
+  return aclrtSynchronizeEvent(event);
+}
+
+aclError aclrtEventElapsedTime(float *milliseconds, aclrtEvent startHandle, aclrtEvent endHandle) {
+  const auto lock = lockSession();
+  CU2ASC_ACL_REQUIRE(milliseconds != nullptr);
+  Event *start, *end;
+  CU2ASC_ACL_TRY(findEvent(startHandle, start));
+  CU2ASC_ACL_TRY(findEvent(endHandle, end));
+  if (!start->isRecorded || !end->isRecorded || (start->flags & end->flags & ACL_EVENT_TIME_LINE) == 0)
+    return refuse(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "both events must have been recorded with a time");
+  *milliseconds = static_cast<float>(end->milliseconds - start->milliseconds);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtGetDeviceCount(uint32_t *count) {
+  CU2ASC_ACL_REQUIRE(count != nullptr);
+  *count = 1;
+  return ACL_SUCCESS;
+}
+
+aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t *value) {
+  CU2ASC_ACL_REQUIRE(value != nullptr);
+  CU2ASC_ACL_TRY(requireDevice(device));
+  switch (attribute) {
+  case ACL_DEV_ATTR_AICORE_CORE_NUM:
+  case ACL_DEV_ATTR_CUBE_CORE_NUM: *value = target().cubeCores; break;
+  case ACL_DEV_ATTR_VECTOR_CORE_NUM: *value = target().vectorCores; break;
+  case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE: *value = static_cast<int64_t>(target().globalBytes); break;
+  case ACL_DEV_ATTR_L2_CACHE_SIZE: *value = static_cast<int64_t>(target().l2Bytes); break;
+  case ACL_DEV_ATTR_NPU_ARCH: *value = __NPU_ARCH__; break;
+  default: *value = 0; // Only devices with threads answer the others.
+  }
+  return ACL_SUCCESS;
+}
+
+aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo info, int64_t *value) {
+  return aclrtGetDeviceInfo(device,
+                            info == ACL_DEVICE_INFO_AI_CORE_NUM ? ACL_DEV_ATTR_AICORE_CORE_NUM
+                            : info == ACL_DEVICE_INFO_L2_SIZE   ? ACL_DEV_ATTR_L2_CACHE_SIZE
+                                                                : ACL_DEV_ATTR_VECTOR_CORE_NUM,
+                            value);
+}
+
+aclError aclrtGetRunMode(aclrtRunMode *mode) {
+  CU2ASC_ACL_REQUIRE(mode != nullptr);
+  *mode = ACL_HOST;
+  return ACL_SUCCESS;
+}
+
+const char *aclrtGetSocName() { return target().soc.c_str(); }
+
+aclError aclrtDeviceCanAccessPeer(int32_t *canAccess, int32_t device, int32_t peer) {
+  CU2ASC_ACL_REQUIRE(canAccess != nullptr && device != peer);
+  return requireDevice(device != 0 ? device : peer);
+}
+
+aclError aclrtDeviceEnablePeerAccess(int32_t peer, uint32_t) {
+  CU2ASC_ACL_REQUIRE(peer != 0);
+  return requireDevice(peer);
+}
+
+aclError aclrtDeviceDisablePeerAccess(int32_t peer) { return aclrtDeviceEnablePeerAccess(peer, 0); }

@@ -1,0 +1,146 @@
+/// One cube or vector core while it runs a block, and the instruction that it is running.
+#pragma once
+
+#include "core/GlobalMemory.h"
+#include "core/LocalMemory.h"
+
+#include <deque>
+
+namespace cu2asc::sim {
+
+struct Buffer : BufferState {
+  Local local;
+  SiteId made = 0, taken = 0;
+  uint32_t queue = 0;
+  bool queued = false;
+  /// The flag that the next `DeQue` or `AllocTensor` waits for; none if the id is negative.
+  HardEvent event = HardEvent::MAX;
+  int eventId = -1;
+  HardEvent releaseEvent = HardEvent::MAX;
+};
+
+struct Queue {
+  TPosition from, to;
+  uint32_t pool;
+  size_t depth, next = 0;
+  std::vector<Buffer *> buffers, waiting;
+};
+
+struct Pool {
+  Hardware memory;
+  uint32_t start, next, end;
+};
+
+/// What a `TPipe` has handed out.
+struct Buffers {
+  void *pipe = nullptr;
+  std::array<uint32_t, kMemories> used{};
+  std::deque<Buffer> all; ///< Tensors point into this, so nothing leaves it while the block runs.
+  size_t live = 0;
+  std::vector<Queue> queues;
+  std::vector<Pool> pools;
+  std::array<uint8_t, 256> reservedIds{}; ///< By event, a bit for each id.
+  uint32_t placedEnd = 0;                 ///< Of the UB that the kernel took by address.
+};
+
+/// What one instruction leaves for later ones.
+struct Registers {
+  AtomicMode atomicMode = AtomicMode::None;
+  DataType atomicType = DataType::Other;
+  SiteId atomicSite = 0, maskSite = 0, scaleSite = 0;
+  bool countsLanes = false;
+  Lanes mask{Lanes::Form::Bits, 0, {UINT64_MAX, UINT64_MAX}};
+  uint8_t comparison[16] = {}, comparisonUndefined[16] = {};
+  uint64_t sum = 0, padValue = 0;
+  bool hasPadValue = false, hasScale = false;
+  float scale = 1;
+};
+
+struct Core {
+  Core() : unified(Hardware::UB) {}
+
+  void startBlock();
+  /// Reports what the kernel left unfinished.
+  void endBlock();
+
+  bool isCube() const { return identity.coreType == AscendC::AIC; }
+  LocalMemory &memory(Hardware kind);
+
+  std::string name() const;
+  /// Such as "byte 64 of the VECIN buffer at UB address 1024".
+  std::string describe(Hardware kind, uint32_t address) const;
+  /// Where the buffer with this address was made; a note without a place if there is none.
+  Note bufferNote(Hardware kind, uint32_t address) const;
+
+  Pipes pipes;
+  uint32_t scalarLimit = 0; ///< `__ubuf__` pointers are good below this.
+  LocalMemory unified;
+  ScalarCache cache;
+  Buffers buffers;
+  Registers registers;
+
+  const char *kernel = "";
+  CoreIdentity identity{};
+  uint32_t number = 0; ///< Unique within the launch.
+  bool isMixed = false, autoSync = false;
+  uint32_t slot = 0;       ///< The physical core: vector cores, then cube cores.
+  uint64_t startCycle = 0; ///< When earlier blocks have left that core.
+  std::vector<Clock> seen; ///< By core number, what this core has waited for.
+
+private:
+  std::array<std::unique_ptr<LocalMemory>, kMemories> others_;
+};
+
+/// Null in host code.
+extern Core *running;
+
+[[noreturn]] void failOnHost();
+
+inline Core &core() {
+  if (running == nullptr) [[unlikely]]
+    failOnHost();
+  return *running;
+}
+
+/// Whether this core runs the call. In a mixed kernel the other kind of core skips it; elsewhere that is a fault.
+bool runsOn(int32_t coreType, const char *name);
+
+const char *nameOf(TPosition position);
+
+/// Such as "there is no MTE2_V flag between them".
+std::string missingOrder(Pipe first, Pipe second);
+
+/// Checks the accesses of one instruction as they are made, and records them when it ends.
+class Instruction {
+public:
+  Instruction(Pipe pipe, const char *name);
+  Instruction(const Instruction &) = delete;
+  ~Instruction();
+
+  /// Reports a tensor that is unusable, in another memory, or off the boundary.
+  void require(const Local &tensor, Hardware memory, uint32_t alignment = kBlock) const;
+
+  Span read(const Local &tensor, uint64_t offset, uint64_t bytes) { return access(tensor, offset, bytes, false); }
+  /// The caller fills the data and says whether it is defined.
+  Span write(const Local &tensor, uint64_t offset, uint64_t bytes) { return access(tensor, offset, bytes, true); }
+
+  /// Copies one burst from global memory.
+  void load(const Span &to, Global from);
+  /// Copies one burst to global memory under the core's atomic mode.
+  void store(Global to, const std::byte *from, uint64_t bytes);
+
+  /// Adds to the time for which the instruction holds its pipe. `load` and `store` add their own.
+  void take(double cycles) { cycles_ += cycles; }
+
+  const Pipe pipe;
+  const char *const name;
+  const Tick tick;
+
+private:
+  Span access(const Local &tensor, uint64_t offset, uint64_t bytes, bool writes);
+
+  double cycles_ = 0;
+  uint32_t latency_ = 0;
+};
+
+} // namespace cu2asc::sim

@@ -1,0 +1,58 @@
+/// `rules/targets/a2.json`, which is built into the library so that a program can run anywhere.
+#pragma once
+
+#include "ascendc/runtime.h"
+
+#include <array>
+#include <string>
+#include <string_view>
+
+namespace cu2asc::sim {
+
+using AscendC::Hardware;
+
+inline constexpr size_t kDataTypes = static_cast<size_t>(DataType::Other) + 1;
+inline constexpr size_t kMemories = static_cast<size_t>(Hardware::MAX);
+inline constexpr size_t kOperations = static_cast<size_t>(Operation::MulCast) + 1;
+
+const char *nameOf(DataType type);
+const char *nameOf(Hardware memory);
+const char *nameOf(Operation operation);
+const char *nameOf(AscendC::RoundMode mode);
+
+constexpr uint32_t bitsIn(DataType type) {
+  constexpr uint32_t kBits[kDataTypes] = {4, 8, 8, 16, 16, 32, 32, 64, 64, 16, 16, 32, 64, 8};
+  return kBits[static_cast<size_t>(type)];
+}
+
+/// 1 for `Int4`.
+constexpr uint32_t bytesIn(DataType type) { return (bitsIn(type) + 7) / 8; }
+
+struct VectorRule {
+  uint32_t types = 0; ///< A bit for each `DataType`.
+  double wideLanesPerCycle = 0, narrowLanesPerCycle = 0;
+};
+
+struct Target {
+  std::string soc;
+  double megahertz;
+  uint32_t vectorCores, cubeCores, usableUnifiedBytes;
+  std::array<uint32_t, kMemories> memoryBytes;
+  uint64_t globalBytes, l2Bytes;
+  double launchBaseMicroseconds, launchPerCoreMicroseconds;
+  double hbmBytesPerMicrosecond, l2BytesPerMicrosecond;
+
+  // In cycles, or bytes a cycle, of one core.
+  uint32_t dmaIssue, readLatency, writeLatency, hbmRate, l2ReadRate, writeRate;
+  uint32_t issue, cacheMiss, cacheClean, coreSignal, vectorStart;
+
+  std::array<VectorRule, kOperations> vector;
+  uint8_t castModes[kDataTypes][kDataTypes]; ///< By source and result, a bit for each `RoundMode`.
+};
+
+const Target &target();
+
+/// From `rules/diagnostics/simulator.json`.
+std::string fixFor(std::string_view id);
+
+} // namespace cu2asc::sim

@@ -1,0 +1,239 @@
+#include "runtime/simulator/driver/LanguageRules.h"
+
+#include <clang/AST/AST.h>
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTLambda.h>
+#include <clang/AST/Attr.h>
+#include <clang/Basic/Builtins.h>
+#include <clang/Basic/SourceManager.h>
+
+namespace cu2asc::simulator {
+namespace {
+
+using namespace clang;
+
+bool isMarked(const FunctionDecl &function, StringRef prefix) {
+  return llvm::any_of(function.getMostRecentDecl()->specific_attrs<AnnotateAttr>(),
+                      [&](const AnnotateAttr *mark) { return mark->getAnnotation().starts_with(prefix); });
+}
+
+bool isKernel(const FunctionDecl &function) { return isMarked(function, "cu2asc.kernel"); }
+bool isDouble(QualType type) {
+  return type->isSpecificBuiltinType(BuiltinType::Double) || type->isSpecificBuiltinType(BuiltinType::LongDouble);
+}
+bool isNarrowFloat(QualType type) { return type->isFloat16Type() || type->isBFloat16Type(); }
+
+class LanguageChecker : public ASTConsumer {
+public:
+  LanguageChecker(std::string apiFolder, Diagnostics &diagnostics, std::vector<std::string> &plainKernels)
+      : apiFolder_(std::move(apiFolder)), diagnostics_(diagnostics), plainKernels_(plainKernels) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (const Decl *declaration : group) collectKernels(*declaration);
+    return true;
+  }
+
+  void HandleTranslationUnit(ASTContext &context) override {
+    if (context.getDiagnostics().hasErrorOccurred()) return;
+    context_ = &context;
+    for (const FunctionDecl *kernel : kernels_) {
+      checkSignature(*kernel);
+      checkFunction(*kernel);
+      if (!kernel->isTemplateInstantiation()) plainKernels_.push_back(kernel->getQualifiedNameAsString());
+    }
+  }
+
+private:
+  void collectKernels(const Decl &declaration) {
+    if (const auto *function = dyn_cast<FunctionDecl>(&declaration)) {
+      if (function->doesThisDeclarationHaveABody() && !function->isDependentContext() && isKernel(*function))
+        kernels_.insert(function);
+    } else if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
+      for (const Decl *member : cast<DeclContext>(declaration).noload_decls()) collectKernels(*member);
+    }
+  }
+
+  bool isInApi(SourceLocation place) const {
+    const SourceManager &sources = context_->getSourceManager();
+    return sources.getFilename(sources.getExpansionLoc(place)).starts_with(apiFolder_);
+  }
+
+  void reject(SourceLocation place, const Twine &message) {
+    const SourceManager &sources = context_->getSourceManager();
+    const PresumedLoc where = sources.getPresumedLoc(sources.getFileLoc(place));
+    if (where.isValid() && reportedLines_.insert({where.getFilename(), where.getLine()}).second)
+      diagnostics_.add("device-language", {where.getFilename(), where.getLine(), where.getColumn()}, message.str());
+  }
+
+  void checkSignature(const FunctionDecl &kernel) {
+    if (!kernel.getReturnType()->isVoidType()) reject(kernel.getLocation(), "a kernel must return void");
+    if (isa<CXXMethodDecl>(kernel)) reject(kernel.getLocation(), "a kernel cannot be a member of a class");
+    for (const ParmVarDecl *parameter : kernel.parameters())
+      if (parameter->getType()->isReferenceType() || !parameter->getType().isTriviallyCopyableType(*context_))
+        reject(parameter->getLocation(), "a kernel takes only scalars, plain structs and __gm__ pointers, by value");
+  }
+
+  void checkFunction(const FunctionDecl &function) {
+    if (!checked_.insert(&function).second) return;
+    running_.insert(&function);
+    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
+      for (const CXXCtorInitializer *initializer : constructor->inits()) walk(initializer->getInit());
+    walk(function.getBody());
+    running_.erase(&function);
+  }
+
+  /// A constant is folded before the device's compiler objects to how it was computed.
+  bool isConstant(const Expr &expression) const {
+    return !expression.isValueDependent() && expression.isEvaluatable(*context_);
+  }
+
+  void rejectUnlessConstant(const Expr &expression, const Twine &message) {
+    if (!isConstant(expression)) reject(expression.getExprLoc(), message);
+  }
+
+  void walk(const Stmt *statement) {
+    if (statement == nullptr || isa<ConstantExpr, UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(statement)) return;
+    if (const auto *lambda = dyn_cast<LambdaExpr>(statement)) {
+      for (const Expr *capture : lambda->capture_inits()) walk(capture);
+      return;
+    }
+    if (const auto *branch = dyn_cast<IfStmt>(statement); branch != nullptr && branch->isConstexpr())
+      return walk(branch->getNondiscardedCase(*context_).value_or(nullptr));
+    if (const auto *call = dyn_cast<CallExpr>(statement); call != nullptr && isPrintf(*call)) {
+      for (const Expr *argument : call->arguments()) walk(argument->IgnoreImpCasts());
+      return;
+    }
+    check(*statement);
+    for (const Stmt *child : statement->children()) walk(child);
+  }
+
+  static bool isPrintf(const CallExpr &call) {
+    const FunctionDecl *callee = call.getDirectCallee();
+    return callee != nullptr && callee->getIdentifier() != nullptr && callee->getName() == "printf";
+  }
+
+  void check(const Stmt &statement) {
+    if (const auto *conversion = dyn_cast<CastExpr>(&statement)) return checkCast(*conversion);
+    if (const auto *operation = dyn_cast<BinaryOperator>(&statement)) return checkOperator(*operation);
+    if (const auto *call = dyn_cast<CallExpr>(&statement)) {
+      if (call->getDirectCallee() != nullptr) checkCall(*call, *call->getDirectCallee());
+    } else if (const auto *construction = dyn_cast<CXXConstructExpr>(&statement)) {
+      checkCall(*construction, *construction->getConstructor());
+    } else if (const auto *unary = dyn_cast<UnaryOperator>(&statement)) {
+      if (unary->getOpcode() == UO_Minus || unary->isIncrementDecrementOp()) checkArithmetic(*unary, unary->getType());
+    } else if (const auto *reference = dyn_cast<DeclRefExpr>(&statement)) {
+      if (const auto *variable = dyn_cast<VarDecl>(reference->getDecl()); variable && !reference->isNonOdrUse())
+        checkUse(*reference, *variable);
+    } else if (isa<CXXNewExpr, CXXDeleteExpr>(statement)) {
+      reject(statement.getBeginLoc(), "an AI Core has no heap");
+    } else if (isa<CXXThrowExpr, CXXTryStmt, CXXTypeidExpr, CXXDynamicCastExpr>(statement)) {
+      reject(statement.getBeginLoc(), "device code has no exceptions or run-time type information");
+    }
+  }
+
+  void checkArithmetic(const Expr &operation, QualType type) {
+    if (isDouble(type))
+      rejectUnlessConstant(operation, "an AI Core has no double arithmetic; a literal such as 0.5 needs an f suffix");
+    else if (isNarrowFloat(type))
+      rejectUnlessConstant(operation, "the scalar unit has no half or bfloat16_t arithmetic; convert to float first");
+  }
+
+  void checkOperator(const BinaryOperator &operation) {
+    if (const auto *compound = dyn_cast<CompoundAssignOperator>(&operation)) {
+      checkArithmetic(operation, compound->getComputationResultType());
+      checkConversion(operation, operation.getLHS()->getType(), compound->getComputationLHSType());
+    } else if (operation.isAdditiveOp() || operation.isMultiplicativeOp() || operation.isComparisonOp()) {
+      checkArithmetic(operation, operation.getLHS()->getType());
+    }
+  }
+
+  void checkConversion(const Expr &conversion, QualType from, QualType to) {
+    if (context_->hasSameUnqualifiedType(from, to)) return;
+    const auto either = [&](auto test) { return test(from) || test(to); };
+    if (either(isDouble))
+      rejectUnlessConstant(conversion,
+                           "an AI Core cannot convert to or from double; a literal such as 0.5 needs an f suffix");
+    else if (either([](QualType type) { return type->isBFloat16Type(); }))
+      rejectUnlessConstant(conversion, "bfloat16_t cannot be cast in device code; use ToFloat or ToBfloat16");
+    else if (either([](QualType type) { return type->isUnsignedIntegerType(); }) &&
+             either([](QualType type) { return type->isRealFloatingType(); }))
+      rejectUnlessConstant(conversion,
+                           "an AI Core cannot convert between unsigned and floating types; go through a signed type");
+  }
+
+  void checkCast(const CastExpr &conversion) {
+    switch (conversion.getCastKind()) {
+    case CK_AddressSpaceConversion:
+      if (!isa<StringLiteral>(conversion.getSubExpr()->IgnoreParenImpCasts()))
+        reject(conversion.getExprLoc(), "device code cannot convert a pointer to another address space");
+      break;
+    case CK_FloatingCast:
+    case CK_FloatingToIntegral:
+    case CK_IntegralToFloating:
+      checkConversion(conversion, conversion.getSubExpr()->getType(), conversion.getType());
+      break;
+    default: break;
+    }
+  }
+
+  void checkUse(const Expr &use, const VarDecl &variable) {
+    if (!variable.hasGlobalStorage() || isInApi(variable.getLocation())) return;
+    const QualType type = context_->getBaseElementType(variable.getType());
+    if (variable.getTLSKind() != VarDecl::TLS_None)
+      reject(use.getExprLoc(), "device code has no thread_local variables");
+    else if (variable.isStaticLocal() && variable.hasInit() && !variable.hasConstantInitialization())
+      reject(variable.getLocation(), "a static variable in device code needs a constant initialiser");
+    else if (!variable.isStaticLocal() && !type.isConstQualified() && !type.hasAddressSpace())
+      reject(use.getExprLoc(), "'" + variable.getName() + "' is a host variable; declare it __gm__ or constexpr");
+  }
+
+  /// The few names that the device's compiler declares itself, whichever host overload Clang chose for them.
+  bool isDeviceBuiltin(const Expr &call, const FunctionDecl &callee) const {
+    if (callee.getIdentifier() == nullptr) return false;
+    const StringRef name = callee.getName();
+    if (name.starts_with("__builtin_"))
+      return !context_->BuiltinInfo.isLibFunction(callee.getBuiltinID()) || name.contains("mem");
+    const auto *plain = dyn_cast<CallExpr>(&call);
+    const auto *spelling = plain ? dyn_cast<DeclRefExpr>(plain->getCallee()->IgnoreParenImpCasts()) : nullptr;
+    const bool isQualified = spelling != nullptr && spelling->hasQualifier() &&
+                             spelling->getQualifier()->getKind() != NestedNameSpecifier::Global;
+    return !isQualified && !isDouble(callee.getReturnType()) &&
+           context_->getSourceManager().isInSystemHeader(callee.getLocation()) &&
+           llvm::is_contained({"sqrt", "abs", "min", "max", "__assert_fail"}, name);
+  }
+
+  void checkCall(const Expr &call, const FunctionDecl &callee) {
+    const std::string name = "'" + callee.getNameAsString() + "'";
+    if (isInApi(callee.getLocation()) || callee.isTrivial()) return;
+    if (isKernel(callee)) return reject(call.getExprLoc(), "a kernel cannot call the kernel " + name);
+    if (const auto *method = dyn_cast<CXXMethodDecl>(&callee); method != nullptr && method->isVirtual())
+      return reject(call.getExprLoc(), "device code cannot call the virtual function " + name);
+    if (!isMarked(callee, "cu2asc.device") && !callee.isDefaulted() && !isLambdaCallOperator(&callee)) {
+      if (!isDeviceBuiltin(call, callee))
+        rejectUnlessConstant(call, name + " is a host function; device code can call only __aicore__ functions");
+      return;
+    }
+    const FunctionDecl *definition = callee.getDefinition();
+    if (definition == nullptr) return;
+    if (running_.contains(definition))
+      return rejectUnlessConstant(call, name + " is recursive, which device code cannot be");
+    if (!definition->isConstexpr() || checked_.contains(definition) || !isConstant(call)) checkFunction(*definition);
+  }
+
+  std::string apiFolder_;
+  Diagnostics &diagnostics_;
+  std::vector<std::string> &plainKernels_;
+  ASTContext *context_ = nullptr;
+  llvm::SetVector<const FunctionDecl *> kernels_;
+  llvm::DenseSet<const FunctionDecl *> checked_, running_;
+  std::set<std::pair<std::string, unsigned>> reportedLines_;
+};
+
+} // namespace
+
+std::unique_ptr<ASTConsumer> makeLanguageChecker(std::string apiFolder, Diagnostics &diagnostics,
+                                                 std::vector<std::string> &plainKernels) {
+  return std::make_unique<LanguageChecker>(std::move(apiFolder), diagnostics, plainKernels);
+}
+
+} // namespace cu2asc::simulator

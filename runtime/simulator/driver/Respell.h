@@ -1,0 +1,17 @@
+/// Rewrites the parts of Ascend C that are not C++. Every token stays on its line.
+///
+///   k<T><<<n, 0, s>>>(x)               =>  Launcher([=](auto... a) { k<T>(a...); }).on(n, 0, s)(x)
+///   [aicore]                           =>  an attribute
+///   reinterpret_cast<__gm__ T *>(p)    =>  ((__gm__ T *)(p)), which host code may write; device code is checked later
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace cu2asc::simulator {
+
+/// Nothing if the text needs no change. The byte after `source` must be zero.
+std::optional<std::string> respell(std::string_view source);
+
+} // namespace cu2asc::simulator

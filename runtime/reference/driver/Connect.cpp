@@ -34,7 +34,10 @@ Value *readSpecialRegister(IRBuilder<> &builder, StringRef name) {
   const auto [family, axis] = name.split('.');
   if (!kOffsets.contains(family)) throw std::runtime_error("the reference has no special register " + name.str());
   const std::size_t offset = kOffsets.lookup(family) + (axis.front() - 'x') * sizeof(std::uint32_t);
-  return builder.CreateLoad(builder.getInt32Ty(), stateField(builder, offset));
+  LoadInst *load = builder.CreateLoad(builder.getInt32Ty(), stateField(builder, offset));
+  // Within one call of an entry, only `threadIdx.x` changes.
+  if (name != "tid.x") load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+  return load;
 }
 
 /// What a thread knows of itself never changes, so each function reads it once, on entry.
@@ -86,19 +89,40 @@ Constant *connectManaged(GlobalVariable &variable) {
   return pointer;
 }
 
+/// Emits a loop that calls `runThread` with each index from `first` up to `end`, and then returns.
+void emitThreadLoop(IRBuilder<> &builder, Value *first, Value *step, Value *end,
+                    function_ref<void(Value *)> runThread) {
+  BasicBlock *before = builder.GetInsertBlock();
+  BasicBlock *thread = BasicBlock::Create(builder.getContext(), "thread", before->getParent());
+  BasicBlock *done = BasicBlock::Create(builder.getContext(), "done", before->getParent());
+  builder.CreateBr(thread);
+
+  builder.SetInsertPoint(thread);
+  PHINode *index = builder.CreatePHI(first->getType(), 2);
+  runThread(index);
+  Value *next = builder.CreateAdd(index, step);
+  builder.CreateCondBr(builder.CreateICmpEQ(next, end), done, thread);
+  index->addIncoming(first, before);
+  index->addIncoming(next, thread);
+
+  builder.SetInsertPoint(done);
+  builder.CreateRetVoid();
+}
+
+void callInline(IRBuilder<> &builder, Function &callee, ArrayRef<Value *> arguments) {
+  builder.CreateCall(&callee, arguments)->setAttributes(callee.getAttributes().removeFnAttributes(callee.getContext()));
+  callee.addFnAttr(Attribute::AlwaysInline);
+}
+
 /// Builds the kernel's `KernelEntry`.
-Function *addEntry(Function &kernel) {
+Function *addEntry(Function &kernel, ArrayRef<WindowCheck> checks) {
   LLVMContext &context = kernel.getContext();
   IRBuilder<> builder(context);
   Type *number = builder.getInt32Ty();
   Function *entry =
       Function::Create(FunctionType::get(builder.getVoidTy(), {builder.getPtrTy(), number, number, number}, false),
                        GlobalValue::InternalLinkage, kernel.getName() + ".entry", kernel.getParent());
-  BasicBlock *start = BasicBlock::Create(context, "start", entry);
-  BasicBlock *thread = BasicBlock::Create(context, "thread", entry);
-  BasicBlock *done = BasicBlock::Create(context, "done", entry);
-
-  builder.SetInsertPoint(start);
+  builder.SetInsertPoint(BasicBlock::Create(context, "start", entry));
   SmallVector<Value *> arguments;
   for (Argument &parameter : kernel.args()) {
     Value *value = builder.CreateLoad(
@@ -106,22 +130,28 @@ Function *addEntry(Function &kernel) {
     arguments.push_back(parameter.hasByValAttr() ? value
                                                  : builder.CreateAlignedLoad(parameter.getType(), value, Align()));
   }
+  Value *first = entry->getArg(1);
   Value *step = entry->getArg(2);
-  Value *end = builder.CreateAdd(entry->getArg(1), builder.CreateMul(step, entry->getArg(3)));
-  builder.CreateBr(thread);
+  Value *end = builder.CreateAdd(first, builder.CreateMul(step, entry->getArg(3)));
 
-  builder.SetInsertPoint(thread);
-  PHINode *index = builder.CreatePHI(number, 2);
-  builder.CreateStore(index, stateField(builder, offsetof(ThreadState, threadIdx)));
-  builder.CreateCall(&kernel, arguments)->setAttributes(kernel.getAttributes().removeFnAttributes(context));
-  Value *next = builder.CreateAdd(index, step);
-  builder.CreateCondBr(builder.CreateICmpEQ(next, end), done, thread);
-  index->addIncoming(entry->getArg(1), start);
-  index->addIncoming(next, thread);
-
-  builder.SetInsertPoint(done);
-  builder.CreateRetVoid();
-  kernel.addFnAttr(Attribute::AlwaysInline);
+  if (canHoistChecks(kernel, checks)) {
+    BasicBlock *unchecked = BasicBlock::Create(context, "unchecked", entry);
+    BasicBlock *checked = BasicBlock::Create(context, "checked", entry);
+    Value *one = builder.getInt32(1);
+    Value *passes = emitRowCheck(builder, kernel, arguments, checks, first, builder.CreateSub(end, one));
+    builder.CreateCondBr(builder.CreateAnd(passes, builder.CreateICmpEQ(step, one)), unchecked, checked);
+    builder.SetInsertPoint(unchecked);
+    emitThreadLoop(builder, first, one, end, [&](Value *index) {
+      SmallVector<Value *> withIndex = arguments;
+      withIndex.push_back(index);
+      callInline(builder, *cloneWithoutChecks(kernel, checks), withIndex);
+    });
+    builder.SetInsertPoint(checked);
+  }
+  emitThreadLoop(builder, first, step, end, [&](Value *index) {
+    builder.CreateStore(index, stateField(builder, offsetof(ThreadState, threadIdx)));
+    callInline(builder, kernel, arguments);
+  });
   return entry;
 }
 
@@ -143,7 +173,7 @@ void connectToLibrary(DeviceCode &code) {
   std::vector<Constant *> addresses;
   for (auto [kernel, described] : zip(code.kernels, description.kernels)) {
     described.symbol.address = addresses.size();
-    addresses.push_back(addEntry(*kernel));
+    addresses.push_back(addEntry(*kernel, code.windowChecks[kernel]));
   }
   for (auto [variable, described] : zip(code.variables, description.variables)) {
     described.symbol.address = addresses.size();

@@ -9,6 +9,14 @@
 
 namespace cu2asc::reference {
 
+/// The test of an access against its window: `address - start >= limit`.
+struct WindowCheck {
+  llvm::Instruction *isOutside;
+  llvm::Instruction *toTags = nullptr; ///< The load of that field, if the access writes.
+
+  llvm::Value *address() const { return llvm::cast<llvm::User>(isOutside->getOperand(0))->getOperand(0); }
+};
+
 /// The device side of a whole program. Each list is parallel to its namesake in `description`.
 struct DeviceCode {
   std::unique_ptr<llvm::Module> module;
@@ -17,6 +25,8 @@ struct DeviceCode {
   std::vector<llvm::GlobalVariable *> variables;
   std::vector<llvm::GlobalVariable *> sharedVariables;
   std::vector<llvm::GlobalVariable *> dynamicShared; ///< `extern __shared__` arrays: all start at one address.
+
+  std::map<llvm::Function *, std::vector<WindowCheck>> windowChecks;
 
   bool isShared(const llvm::Value *value) const {
     return llvm::is_contained(sharedVariables, value) || llvm::is_contained(dynamicShared, value);
@@ -42,6 +52,16 @@ void instrument(DeviceCode &code);
 
 /// Connects thread indexes, shared memory and managed variables to the library, and adds entries and tables.
 void connectToLibrary(DeviceCode &code);
+
+/// Whether the checks of a row's first and last threads can stand for all that the kernel needs of the library.
+bool canHoistChecks(const llvm::Function &kernel, llvm::ArrayRef<WindowCheck> checks);
+
+/// Emits, outside the kernel, whether the threads from `first` to `last` pass all its checks and guards.
+llvm::Value *emitRowCheck(llvm::IRBuilder<> &builder, llvm::Function &kernel, llvm::ArrayRef<llvm::Value *> arguments,
+                          llvm::ArrayRef<WindowCheck> checks, llvm::Value *first, llvm::Value *last);
+
+/// The copy takes `threadIdx.x` as a last parameter.
+llvm::Function *cloneWithoutChecks(llvm::Function &kernel, llvm::ArrayRef<WindowCheck> checks);
 
 /// Calls a function of Abi.h. Its site, which `arguments` leaves out, is filled in by `instrument`.
 llvm::CallInst *callLibrary(llvm::IRBuilder<> &builder, llvm::StringRef name, llvm::Type *result,

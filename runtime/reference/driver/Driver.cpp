@@ -45,7 +45,9 @@ void runPasses(llvm::Module &module, llvm::TargetMachine &machine, llvm::StringR
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;
   llvm::ModuleAnalysisManager modules;
-  llvm::PassBuilder builder(&machine);
+  llvm::PipelineTuningOptions tuning;
+  tuning.LoopUnrolling = false; // With a check at every access, it costs more time than it saves.
+  llvm::PassBuilder builder(&machine, tuning);
   builder.registerLoopAnalyses(loops);
   builder.registerFunctionAnalyses(functions);
   builder.registerCGSCCAnalyses(components);

@@ -207,14 +207,16 @@ private:
     Value *distance = builder.CreateSub(builder.CreatePtrToInt(use.address, word), field(offsetof(Window, start)));
     Instruction *onMiss = nullptr;
     Instruction *onHit = nullptr;
-    SplitBlockAndInsertIfThenElse(builder.CreateICmpUGE(distance, field(offsetof(Window, limit))), use.instruction,
-                                  &onMiss, &onHit, rarely());
+    auto *isOutside = cast<Instruction>(builder.CreateICmpUGE(distance, field(offsetof(Window, limit))));
+    WindowCheck &check = code_.windowChecks[isOutside->getFunction()].emplace_back(WindowCheck{isOutside});
+    SplitBlockAndInsertIfThenElse(isOutside, use.instruction, &onMiss, &onHit, rarely());
     builder.SetInsertPoint(onMiss);
     callFullCheck(builder, use, window);
     if (use.tag == Tag::Unwritten) return;
     builder.SetInsertPoint(onHit);
-    builder.CreateMemSet(builder.CreatePtrAdd(use.address, field(offsetof(Window, toTags))),
-                         builder.getInt8(static_cast<char>(use.tag)), use.bytes, Align());
+    check.toTags = field(offsetof(Window, toTags));
+    builder.CreateMemSet(builder.CreatePtrAdd(use.address, check.toTags), builder.getInt8(static_cast<char>(use.tag)),
+                         use.bytes, Align());
   }
 
   void check(const MemoryUse &use) {

@@ -147,6 +147,7 @@ void describeVariables(Module &unit, const std::string &number, Description &des
     if (variable.getName().starts_with("llvm.")) variable.eraseFromParent();
   for (GlobalVariable &variable : unit.globals()) {
     if (variable.isDeclaration() || variable.getAddressSpace() == kSharedAddressSpace) continue;
+    variable.setSection(""); // The text of an annotation is in one that is never emitted.
     if (variable.isExternallyInitialized()) variable.setConstant(false);
     if (!variable.hasName()) variable.setName("unnamed");
     description.variables.push_back({{number, variable.getName().str(), sourceName(variable)},

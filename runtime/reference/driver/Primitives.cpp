@@ -231,6 +231,7 @@ Value *clampedShift(IRBuilder<> &builder, Instruction::BinaryOps operation, Valu
 void lowerPrimitives(Module &module) {
   for (Function &function : module) {
     for (Instruction *instruction : to_vector(make_pointer_range(instructions(function)))) {
+      instruction->setMetadata(LLVMContext::MD_loop, nullptr); // `#pragma unroll` is advice for a GPU.
       Value *lowered = lower(*instruction);
       if (lowered == instruction) continue;
       if (!instruction->getType()->isVoidTy()) instruction->replaceAllUsesWith(lowered);

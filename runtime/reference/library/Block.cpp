@@ -83,6 +83,15 @@ void Block::makeFiber(unsigned rank) {
 
 void Block::runOnFiber() {
   if (launch_->kernel->needsFibers) return entry_(launch_->arguments, cu2ascThread.threadIdx[0], 1, 1);
+  // One switch to the fiber serves many blocks: it costs as much as a small block does.
+  for (; turn_ < endTurn_; ++turn_) {
+    begin(*launch_, turn_);
+    cu2ascThread.blockIdx = index_;
+    runThreadsInTurn();
+  }
+}
+
+void Block::runThreadsInTurn() {
   const auto [width, height, depth] = launch_->block;
   for (std::uint32_t z = 0; z < depth; ++z) {
     for (std::uint32_t y = 0; y < height; ++y) {
@@ -98,12 +107,25 @@ inline void Block::resume(unsigned rank) {
   thread.other = std::move(thread.other).resume();
 }
 
-void Block::begin(const Launch &launch, Triple index) {
+void Block::runAll(const Launch &launch, std::uint64_t firstTurn, std::uint64_t endTurn) {
+  if (!threads_[0].other) makeFiber(0);
+  if (!launch.kernel->needsFibers) {
+    current = this;
+    cu2ascThread = {{}, {}, launch.block, launch.grid, shared_.base()};
+    launch_ = &launch;
+    turn_ = firstTurn;
+    endTurn_ = endTurn;
+    return resume(0);
+  }
+  for (std::uint64_t turn = firstTurn; turn < endTurn; ++turn)
+    for (begin(launch, turn); advance() != Progress::Done;) continue;
+}
+
+void Block::begin(const Launch &launch, std::uint64_t turn) {
   launch_ = &launch;
   entry_ = reinterpret_cast<KernelEntry>(cu2ascAddresses[launch.kernel->symbol.address]);
-  index_ = index;
+  index_ = launch.blockAt(reversed_ ? launch.blocks() - 1 - turn : turn);
   shared_.beginBlock(*launch.kernel, launch.dynamicSharedBytes);
-  if (!threads_[0].other) makeFiber(0);
   if (!launch.kernel->needsFibers) return;
 
   if (shape_ != launch.block) {
@@ -120,10 +142,7 @@ void Block::begin(const Launch &launch, Triple index) {
 Progress Block::advance() {
   current = this;
   cu2ascThread = {{}, index_, launch_->block, launch_->grid, shared_.base()};
-  if (!launch_->kernel->needsFibers) {
-    resume(0);
-    return Progress::Done;
-  }
+
   Warp all{};
   for (unsigned turn = 0; turn < warps_.size(); ++turn) {
     const unsigned number = reversed_ ? warps_.size() - 1 - turn : turn;

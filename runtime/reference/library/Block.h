@@ -21,7 +21,10 @@ public:
   Block &operator=(const Block &) = delete;
   ~Block();
 
-  void begin(const Launch &launch, Triple index);
+  /// Runs the blocks whose turns these are, one after another, each to its end.
+  void runAll(const Launch &launch, std::uint64_t firstTurn, std::uint64_t endTurn);
+
+  void begin(const Launch &launch, std::uint64_t turn);
   /// Runs for a while. `Running` may also mean that threads are spinning.
   Progress advance();
   void passGridBarrier();
@@ -57,6 +60,7 @@ private:
 
   void makeFiber(unsigned rank);
   void runOnFiber();
+  void runThreadsInTurn();
   void resume(unsigned rank);
   Thread &wait(std::uint32_t Warp::*state);
   void advanceWarp(unsigned number);
@@ -72,6 +76,7 @@ private:
   std::vector<Warp> warps_;
   const Launch *launch_ = nullptr;
   KernelEntry entry_ = nullptr;
+  std::uint64_t turn_ = 0, endTurn_ = 0;
   Triple index_{};
   Triple shape_{}; ///< The block size that `Thread::index` was computed for.
   bool reversed_;

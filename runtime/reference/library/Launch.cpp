@@ -82,13 +82,6 @@ private:
   int hostRounding_;
 };
 
-Triple blockAt(const Launch &launch, std::uint64_t turn) {
-  const std::uint64_t rank = world::settings().reverseThreads ? launch.blocks() - 1 - turn : turn;
-  const std::uint64_t row = rank / launch.grid[0];
-  return {static_cast<std::uint32_t>(rank % launch.grid[0]), static_cast<std::uint32_t>(row % launch.grid[1]),
-          static_cast<std::uint32_t>(row / launch.grid[1])};
-}
-
 void runIndependentBlocks(const Launch &launch) {
   constexpr std::uint64_t kBatches = 256;
   const std::uint64_t batch = launch.blocks() / kBatches + 1;
@@ -96,12 +89,8 @@ void runIndependentBlocks(const Launch &launch) {
   const std::function<void()> work = [&] {
     thread_local auto *const block = new Block(kMostThreads); // A static destructor may still launch a kernel.
     const DeviceScope scope;
-    for (std::uint64_t first; (first = next.fetch_add(batch)) < launch.blocks();) {
-      for (std::uint64_t turn = first; turn < std::min(first + batch, launch.blocks()); ++turn) {
-        block->begin(launch, blockAt(launch, turn));
-        while (block->advance() != Progress::Done) continue;
-      }
-    }
+    for (std::uint64_t first; (first = next.fetch_add(batch)) < launch.blocks();)
+      block->runAll(launch, first, std::min(first + batch, launch.blocks()));
   };
   if (launch.kernel->needsOneWorker || launch.blocks() == 1) return work();
   static auto *const helpers = new Helpers;
@@ -113,7 +102,7 @@ void runBlocksTogether(const Launch &launch) {
   const DeviceScope scope;
   std::list<Block> blocks;
   for (std::uint64_t turn = 0; turn < launch.blocks(); ++turn)
-    blocks.emplace_back(launch.threads()).begin(launch, blockAt(launch, turn));
+    blocks.emplace_back(launch.threads()).begin(launch, turn);
   while (!blocks.empty()) {
     bool allArrived = true;
     blocks.remove_if([&](Block &block) {

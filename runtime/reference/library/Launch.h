@@ -14,6 +14,12 @@ struct Launch {
 
   unsigned threads() const { return block[0] * block[1] * block[2]; }
   std::uint64_t blocks() const { return std::uint64_t{grid[0]} * grid[1] * grid[2]; }
+
+  Triple blockAt(std::uint64_t rank) const {
+    const std::uint64_t row = rank / grid[0];
+    return {static_cast<std::uint32_t>(rank % grid[0]), static_cast<std::uint32_t>(row % grid[1]),
+            static_cast<std::uint32_t>(row / grid[1])};
+  }
 };
 
 /// One launch runs at a time: the caller holds the API's lock.

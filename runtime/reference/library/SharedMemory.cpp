@@ -26,7 +26,7 @@ void SharedMemory::beginBlock(const KernelDescription &kernel, std::size_t dynam
     const SharedVariable &variable = description().sharedVariables[index];
     std::memset(base() + variable.offset, 0, variable.bytes);
   }
-  std::memset(base() + dynamicOffset, 0, dynamicBytes);
+  if (dynamicBytes != 0) std::memset(base() + dynamicOffset, 0, dynamicBytes);
   passBarrier();
 }
 

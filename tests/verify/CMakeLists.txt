@@ -1,0 +1,1 @@
+cu2asc_test(verify LINKS cu2asc_verify)

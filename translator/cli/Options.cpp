@@ -1,5 +1,6 @@
 #include "translator/cli/Options.h"
 
+#include "translator/project/CompilationDatabase.h"
 #include "translator/project/Inputs.h"
 
 #include <CLI/CLI.hpp>
@@ -7,7 +8,9 @@
 namespace cu2asc::cli {
 
 std::optional<Program> ProgramOptions::collect(Diagnostics &diagnostics) const {
-  return collectProgram(flags, diagnostics);
+  const std::optional<Program> listed =
+      compilationDatabase.empty() ? flags : readCompilationDatabase(compilationDatabase, flags, diagnostics);
+  return listed ? collectProgram(*listed, diagnostics) : std::nullopt;
 }
 
 void addProgramOptions(CLI::App &app, ProgramOptions &options) {

@@ -89,6 +89,11 @@ class Logger : public clang::PPCallbacks {
 public:
   Logger(const clang::SourceManager &sources, PreprocessorLog &log) : sources_(sources), log_(log) {}
 
+  void FileChanged(clang::SourceLocation location, FileChangeReason reason, clang::SrcMgr::CharacteristicKind,
+                   clang::FileID) override {
+    if (reason == EnterFile && isInUserFile(sources_, location)) log_.files.push_back(sources_.getFileID(location));
+  }
+
   void MacroExpands(const clang::Token &name, const clang::MacroDefinition &definition, clang::SourceRange range,
                     const clang::MacroArgs *) override {
     if (isInUserFile(sources_, range.getBegin()))
@@ -96,10 +101,11 @@ public:
   }
 
   void InclusionDirective(clang::SourceLocation hash, const clang::Token &, llvm::StringRef, bool,
-                          clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef,
-                          const clang::Module *, bool, clang::SrcMgr::CharacteristicKind kind) override {
+                          clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef folder,
+                          llvm::StringRef, const clang::Module *, bool,
+                          clang::SrcMgr::CharacteristicKind kind) override {
     if (file && isInUserFile(sources_, hash))
-      log_.inclusions.push_back({hash, file->getName().str(), clang::SrcMgr::isSystem(kind)});
+      log_.inclusions.push_back({hash, file->getName().str(), folder.str(), clang::SrcMgr::isSystem(kind)});
   }
 
   void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation) override {

@@ -21,9 +21,11 @@ struct PreprocessorLog {
   struct Inclusion {
     clang::SourceLocation hash;
     std::string path; ///< Where the file was found.
+    std::string searchedFolder;
     bool isSystem;
   };
 
+  std::vector<clang::FileID> files;
   std::vector<Expansion> expansions;
   std::vector<Inclusion> inclusions;
   std::vector<clang::SourceRange> skipped; ///< From the directive that starts an inactive stretch to the one after.

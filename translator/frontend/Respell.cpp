@@ -1,7 +1,5 @@
 #include "translator/frontend/Respell.h"
 
-#include "translator/frontend/Tokens.h"
-
 namespace cu2asc {
 namespace {
 
@@ -26,26 +24,31 @@ std::vector<unsigned> findClose(const Tokens &tokens, size_t index) {
 }
 
 /// Moves the three characters together, and what was between them after them.
-void join(std::string &text, const std::vector<unsigned> &offsets) {
+void join(std::string &text, const std::array<unsigned, 3> &offsets) {
   std::rotate(text.begin() + offsets[0] + 1, text.begin() + offsets[1], text.begin() + offsets[1] + 1);
   std::rotate(text.begin() + offsets[0] + 2, text.begin() + offsets[2], text.begin() + offsets[2] + 1);
 }
 
 } // namespace
 
-std::string respellCuda(std::string text) {
-  if (text.find("<<") == std::string::npos && text.find("< < <") == std::string::npos) return text;
-  const std::string original = text;
-  const Tokens tokens(original);
+std::vector<Chevrons> findLaunches(const Tokens &tokens) {
+  std::vector<Chevrons> launches;
   for (size_t index = 0; index < tokens.size(); ++index) {
     if (!tokens[index].text.starts_with('<')) continue;
     const bool namesOperator = tokens[index - 1].text == "operator";
     const std::vector<unsigned> open = takeRun(tokens, index, '<');
     if (open.size() != 3 || namesOperator) continue;
     const std::vector<unsigned> close = findClose(tokens, index);
-    if (close.empty()) continue;
-    join(text, open);
-    join(text, close);
+    if (!close.empty()) launches.push_back({{open[0], open[1], open[2]}, {close[0], close[1], close[2]}});
+  }
+  return launches;
+}
+
+std::string respellCuda(std::string text) {
+  if (text.find("<<") == std::string::npos && text.find("< < <") == std::string::npos) return text;
+  for (const Chevrons &launch : findLaunches(Tokens(text))) {
+    join(text, launch.open);
+    join(text, launch.close);
   }
   return text;
 }

@@ -82,3 +82,6 @@ private:
 };
 
 } // namespace cu2asc
+
+/// Ends a launch whose chevrons were in a macro that left the arguments to its user.
+#define CU2ASC_ARGUMENTS(...) , ##__VA_ARGS__)

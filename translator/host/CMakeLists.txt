@@ -1,0 +1,1 @@
+cu2asc_library(host PCH clang LINKS cu2asc_frontend cu2asc_kernel)

@@ -1,0 +1,17 @@
+/// The preprocessor's state at a place in a unit, in a form that a later build can test.
+#pragma once
+
+#include "translator/host/Context.h"
+
+namespace cu2asc::host {
+
+/// Lines for `where` that stop a build in which the conditional would take another branch than it did for the device.
+/// Empty if it depends on nothing that a build can change, or on what cannot be tested there.
+std::string pinOutcome(const Conditional &conditional, Spot where, const Unit &unit, const Context &context);
+
+/// What an object-like macro will expand to at `where` in the output. Nothing if it is not defined so there, or if
+/// that depends on more than the user's own object-like macros.
+std::optional<std::string> spellMacro(llvm::StringRef name, const clang::MacroInfo &macro, Spot where, const Unit &unit,
+                                      const Context &context);
+
+} // namespace cu2asc::host

@@ -1,0 +1,172 @@
+#include "translator/host/EditProgram.h"
+
+#include "common/Files.h"
+#include "translator/host/Context.h"
+#include "translator/host/ExpandMacros.h"
+#include "translator/host/InactiveBranches.h"
+#include "translator/host/Includes.h"
+#include "translator/host/Reachability.h"
+
+#include <atomic>
+#include <llvm/Support/Threading.h>
+#include <llvm/Support/thread.h>
+
+namespace cu2asc::host {
+namespace {
+
+constexpr int kMaxMacroDepth = 8;
+constexpr size_t kMaxAssumedMacros = 4;
+/// Clang and the kernel importer recurse once for each operator of a long expression.
+constexpr unsigned kStackBytes = 1U << 30;
+
+/// Runs `work(0)` to `work(count - 1)` on threads with large stacks, and passes on an exception.
+void inParallel(size_t count, llvm::function_ref<void(size_t)> work) {
+  std::atomic<size_t> next = 0;
+  std::vector<std::exception_ptr> failures(count);
+  std::vector<llvm::thread> threads;
+  while (threads.size() < std::min<size_t>(count, llvm::hardware_concurrency().compute_thread_count()))
+    threads.emplace_back(std::optional(kStackBytes), [&] {
+      for (size_t index = next++; index < count; index = next++) {
+        try {
+          work(index);
+        } catch (...) {
+          failures[index] = std::current_exception();
+        }
+      }
+    });
+  for (llvm::thread &thread : threads) thread.join();
+  for (const std::exception_ptr &failure : failures)
+    if (failure) std::rethrow_exception(failure);
+}
+
+bool mentionsArchitecture(const ParsedUnit &parse) {
+  return llvm::any_of(parse.log->files, [&](clang::FileID id) {
+    return parse.ast->getSourceManager().getBufferData(id).contains("__CUDA_ARCH__");
+  });
+}
+
+std::optional<Unit> readUnit(const std::filesystem::path &source, Program program, const std::string &assumedMacro,
+                             const SourceOverrides &overrides, Diagnostics &diagnostics) {
+  if (!assumedMacro.empty()) program.definitions.push_back(assumedMacro);
+  std::optional<ParsedUnit> parse = parseUnit(source, program, sideOf(source), diagnostics, overrides);
+  if (!parse) return std::nullopt;
+  Unit unit{source, assumedMacro, std::move(*parse)};
+  if (sideOf(source) != cuda::Side::Device || !mentionsArchitecture(unit.parse)) return unit;
+  unit.hostParse = parseUnit(source, program, cuda::Side::Host, diagnostics, overrides);
+  return unit.hostParse ? std::optional(std::move(unit)) : std::nullopt;
+}
+
+/// The program as Clang sees it.
+struct Reading {
+  std::deque<Unit> units;
+  Sources sources;
+  Facts facts;
+
+  explicit Reading(const SourceOverrides &overrides) : sources(overrides) {}
+
+  /// Adds each unit that parses.
+  void read(llvm::ArrayRef<std::filesystem::path> paths, const Program &program, const std::string &assumedMacro,
+            const SourceOverrides &overrides, Diagnostics &diagnostics) {
+    std::vector<std::optional<Unit>> parsed(paths.size());
+    std::vector<Diagnostics> found(paths.size());
+    inParallel(paths.size(), [&](size_t index) {
+      parsed[index] = readUnit(paths[index], program, assumedMacro, overrides, found[index]);
+    });
+    for (const auto [unit, errors] : llvm::zip(parsed, found)) {
+      diagnostics.append(errors);
+      if (!unit) continue;
+      const Unit &added = units.emplace_back(std::move(*unit));
+      sources.add(added.parse);
+      if (added.hostParse) sources.add(*added.hostParse);
+    }
+  }
+};
+
+std::unique_ptr<Reading> readProgram(const Program &program, const Rules &rules, const SourceOverrides &overrides,
+                                     Diagnostics &diagnostics) {
+  std::vector<std::filesystem::path> cudaSources, plainSources;
+  for (const std::filesystem::path &path : program.sources)
+    (sideOf(path) == cuda::Side::Device ? cudaSources : plainSources).push_back(path);
+  auto reading = std::make_unique<Reading>(overrides);
+  reading->read(llvm::to_vector(llvm::concat<std::filesystem::path>(cudaSources, plainSources)), program, "", overrides,
+                diagnostics);
+  if (reading->units.empty()) return nullptr;
+
+  for (const auto [index, macro] : llvm::enumerate(macrosThatHideKernels(reading->sources))) {
+    Diagnostics ignored; // The branch then stays inactive, and gets its warning.
+    if (index < kMaxAssumedMacros) reading->read(cudaSources, program, macro, overrides, ignored);
+  }
+  addInactiveIncludes(reading->sources, program);
+  for (const Unit &unit : reading->units) {
+    collectFacts(unit, unit.parse, reading->sources, rules, program.target, reading->facts);
+    if (unit.hostParse) collectFacts(unit, *unit.hostParse, reading->sources, rules, program.target, reading->facts);
+  }
+  markReachable(reading->facts, reading->sources);
+  return reading;
+}
+
+EditedProgram edit(Context &context) {
+  replaceKernels(context); // First: pins go in before what they stand next to is removed.
+  settleFunctions(context);
+  editDeclarations(context);
+  guardInactiveBranches(context);
+  rewriteLaunches(context);
+  rewriteNames(context); // After the others, since a rewritten call takes its arguments as they are by then.
+  rewriteIncludes(context);
+
+  EditedProgram edited{.headers = {"cu2asc/runtime.h"}};
+  for (const std::string &definition : context.program.definitions)
+    edited.definitions.push_back(renameIn(definition, context, edited.headers));
+  for (const std::string &name : context.facts.cudaNames) renameIn(name, context, edited.headers);
+  for (const Function &function : llvm::make_second_range(context.facts.functions))
+    edited.hasMain |= function.declaration->isMain();
+  for (const Unit &unit : context.units) {
+    if (!unit.assumedMacro.empty()) continue;
+    for (const PreprocessorLog::Inclusion &inclusion : unit.hostView().log->inclusions) {
+      if (inclusion.isSystem)
+        edited.systemHeaders.insert(std::filesystem::path(inclusion.path).filename().string());
+      else
+        edited.searchedFolders.insert(std::filesystem::weakly_canonical(inclusion.searchedFolder));
+    }
+  }
+  for (const SourceFile &file : context.sources.files) {
+    const std::string bytes = file.edits.text({0, static_cast<unsigned>(file.text.size())});
+    for (const std::filesystem::path &name : file.names)
+      edited.files.push_back({name, outputName(name), bytes, !file.edits.empty(),
+                              file.isActive.empty() || llvm::is_contained(file.isActive, true)});
+    edited.headers.insert(file.headers.begin(), file.headers.end());
+  }
+  return edited;
+}
+
+std::optional<EditedProgram> readAndEdit(const Program &program, const Rules &rules, const KernelOptions &options,
+                                         Report &report) {
+  SourceOverrides overrides;
+  for (int depth = 0;; ++depth) {
+    Diagnostics errors;
+    const std::unique_ptr<Reading> reading = readProgram(program, rules, overrides, errors);
+    report.diagnostics.append(errors);
+    if (!reading || (errors.hasErrors() && depth > 0)) return std::nullopt;
+    const std::vector<Span> uses = errors.hasErrors() ? std::vector<Span>() : macroUsesInTheWay(reading->facts);
+    const std::vector<Span> stuck =
+        depth < kMaxMacroDepth ? expandMacros(uses, reading->units, reading->sources, overrides) : uses;
+    for (const Span &use : stuck)
+      report.diagnostics.add("host-construct", use.start().place(),
+                             "this macro writes device code, and cannot be expanded in place");
+    if (!stuck.empty() || errors.hasErrors()) return std::nullopt;
+    if (!uses.empty()) continue;
+    Context context{program, rules, options, reading->units, reading->sources, reading->facts, report};
+    return edit(context);
+  }
+}
+
+} // namespace
+
+std::optional<EditedProgram> editProgram(const Program &program, const Rules &rules, const KernelOptions &options,
+                                         Report &report) {
+  std::optional<EditedProgram> edited;
+  inParallel(1, [&](size_t) { edited = readAndEdit(program, rules, options, report); });
+  return edited;
+}
+
+} // namespace cu2asc::host

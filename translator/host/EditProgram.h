@@ -1,0 +1,31 @@
+/// Turns a CUDA program's files into their Ascend C counterparts, in memory.
+#pragma once
+
+#include "common/Program.h"
+#include "translator/host/Rules.h"
+#include "translator/kernel/TranslateKernel.h"
+
+namespace cu2asc::host {
+
+struct EditedFile {
+  std::filesystem::path source; ///< Absolute.
+  std::filesystem::path output; ///< The same, under the name that the output gives it.
+  std::string bytes;
+  bool isChanged = false;
+  bool isActive = false; ///< False if only inactive branches include it.
+};
+
+struct EditedProgram {
+  std::vector<EditedFile> files;
+  std::vector<std::string> definitions;            ///< The program's, with CUDA's names replaced.
+  std::set<std::string> headers;                   ///< That the edits include.
+  std::set<std::string> systemHeaders;             ///< That the program includes, by file name.
+  std::set<std::filesystem::path> searchedFolders; ///< In which its own headers were found.
+  bool hasMain = false;
+};
+
+/// Gives nothing if a file cannot be parsed. Otherwise, what `report` has errors about is marked so as not to build.
+std::optional<EditedProgram> editProgram(const Program &program, const Rules &rules, const KernelOptions &options,
+                                         Report &report);
+
+} // namespace cu2asc::host

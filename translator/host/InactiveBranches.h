@@ -1,0 +1,12 @@
+/// Branches that the program's own macros leave inactive. Their host code is edited like any other; a kernel needs a
+/// parse in which it is active.
+#pragma once
+
+#include "translator/host/Sources.h"
+
+namespace cu2asc::host {
+
+/// The macros that each, by being defined, would make a kernel of these files active.
+std::set<std::string> macrosThatHideKernels(const Sources &sources);
+
+} // namespace cu2asc::host

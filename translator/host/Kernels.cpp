@@ -1,0 +1,217 @@
+// Puts each kernel's device code where the kernel stood, and makes the kernel itself its launcher.
+#include "translator/frontend/Places.h"
+#include "translator/host/Context.h"
+#include "translator/host/Pins.h"
+
+#include <clang/AST/Mangle.h>
+
+namespace cu2asc::host {
+namespace {
+
+using clang::FunctionDecl;
+
+/// The template arguments that a body can depend on: those of named parameters.
+std::string instanceKey(const FunctionDecl &instance, const clang::FunctionTemplateDecl &head) {
+  std::string key;
+  llvm::raw_string_ostream stream(key);
+  for (const auto [parameter, argument] :
+       llvm::zip(*head.getTemplateParameters(), instance.getTemplateSpecializationArgs()->asArray()))
+    if (parameter->getIdentifier()) argument.print(instance.getASTContext().getPrintingPolicy(), stream << ';', true);
+  return key;
+}
+
+std::vector<const FunctionDecl *> instancesOf(const std::vector<const FunctionDecl *> &definitions) {
+  if (!definitions.front()->getDescribedFunctionTemplate()) return {definitions.front()};
+  std::vector<const FunctionDecl *> instances;
+  std::set<std::string> keys;
+  for (const FunctionDecl *definition : definitions) {
+    const clang::FunctionTemplateDecl &head = *definition->getDescribedFunctionTemplate();
+    for (const FunctionDecl *specialization : head.specializations())
+      if (const FunctionDecl *instance = specialization->getDefinition())
+        if (instance->isTemplateInstantiation() && keys.insert(instanceKey(*instance, head)).second)
+          instances.push_back(instance);
+  }
+  return instances;
+}
+
+std::set<std::string> identifiersIn(const std::string &code) {
+  std::set<std::string> names;
+  const Tokens tokens(code);
+  for (const SourceToken &token : tokens.all())
+    if (token.isIdentifier()) names.emplace(token.text);
+  return names;
+}
+
+class Replacer {
+public:
+  explicit Replacer(Context &context)
+      : context_(context), pins_(context), takenNames_(context.facts.userNames.begin(), context.facts.userNames.end()) {
+    for (const SourceFile &file : context.sources.files)
+      for (const Directive &directive : file.tokens.directives())
+        if (directive.name == "define") macros_.emplace(file.tokens[directive.first + 2].text);
+    for (const std::string &definition : context.program.definitions)
+      macros_.insert(definition.substr(0, definition.find_first_of("=(")));
+    // One that stands in for something of the compiler's or the library's means the same to generated code.
+    std::erase_if(macros_, [](const std::string &name) { return name.starts_with("__"); });
+  }
+
+  void replace(const Function &kernel) {
+    const std::string name = kernel.declaration->getNameAsString();
+    const std::vector<const FunctionDecl *> &definitions = deviceSideOf(kernel);
+    KernelSource source{.launchParameter = launchNameFor(*kernel.declaration)};
+    addLaunchParameter(parameterListOf(kernel), source.launchParameter);
+    if (!definitions.empty()) {
+      source.definition = definitions.front();
+      source.instances = instancesOf(definitions);
+    }
+    if (!definitions.empty() && source.instances.empty())
+      return leaveOut(kernel, source, "the program instantiates it nowhere");
+    source.findDefinition = [&](const FunctionDecl &declared) {
+      const auto found = context_.facts.deviceDefinitions.find(linkName(declared));
+      return found == context_.facts.deviceDefinitions.end() ? nullptr : found->second;
+    };
+
+    Diagnostics found;
+    std::optional<KernelTranslation> translation;
+    if (const std::string problem = findProblem(kernel, definitions); !problem.empty())
+      found.add("host-construct", kernel.whole.start().place(), "'" + name + "' " + problem);
+    else
+      translation = translateKernel(source, context_.options, takenNames_, found);
+    const bool isBuilt = kernel.unit->assumedMacro.empty();
+    if (translation || (kernel.isLive && isBuilt)) context_.report.diagnostics.append(found);
+    if (translation) return install(kernel, source, *translation);
+    if (!kernel.isLive)
+      return leaveOut(kernel, source, found.all().empty() ? "it is refused" : found.all().front().message);
+    if (!isBuilt)
+      context_.report.diagnostics.add("inactive-branch", kernel.whole.start().place(),
+                                      "'" + name + "' cannot be translated");
+    setBody(kernel, "{\n#error " + host::quoted("cu2asc: '" + name + "' was not translated") + "\n}");
+  }
+
+  void finish() {
+    pins_.write();
+    for (const auto &[spot, code] : deviceCodes_) spot.file->edits.insertLines(spot.offset, code);
+  }
+
+private:
+  /// `__CUDA_ARCH__` may choose between two definitions of one kernel.
+  const std::vector<const FunctionDecl *> &deviceSideOf(const Function &kernel) const {
+    const auto signature = [](const FunctionDecl &function) {
+      std::string text = function.getQualifiedNameAsString() + function.getType().getAsString();
+      for (const clang::ParmVarDecl *parameter : function.parameters()) text += " " + parameter->getNameAsString();
+      return text;
+    };
+    if (!kernel.deviceSide.empty()) return kernel.deviceSide;
+    for (const Function &other : llvm::make_second_range(context_.facts.functions))
+      if (!other.deviceSide.empty() && !other.isOnHostSide &&
+          signature(*other.declaration) == signature(*kernel.declaration))
+        return other.deviceSide;
+    return kernel.deviceSide;
+  }
+
+  std::string findProblem(const Function &kernel, const std::vector<const FunctionDecl *> &definitions) {
+    if (definitions.empty()) return "has no definition where __CUDA_ARCH__ is defined";
+    if (!kernel.declaration->getLexicalDeclContext()->getRedeclContext()->isFileContext())
+      return "is defined inside a class";
+    const std::string first = definitions.size() > 1 ? pins_.fingerprint(*definitions.front()) : "";
+    for (const FunctionDecl *other : llvm::drop_begin(definitions))
+      if (&other->getASTContext() == &definitions.front()->getASTContext() || pins_.fingerprint(*other) != first)
+        return "is compiled more than once, under different macros or types";
+    return "";
+  }
+
+  Spot parameterListOf(const Function &kernel) const {
+    const FunctionDecl &declaration = *kernel.declaration;
+    return context_.sources.spelled(declaration.getASTContext().getSourceManager(),
+                                    declaration.getFunctionTypeLoc().getLParenLoc());
+  }
+
+  std::string launchNameFor(const FunctionDecl &kernel) const {
+    const auto isTaken = [&](const std::string &name) {
+      const auto hasName = [&](const clang::NamedDecl *other) { return other->getName() == name; };
+      const clang::TemplateParameterList *head = kernel.getDescribedTemplateParams();
+      return macros_.contains(name) || llvm::any_of(kernel.parameters(), hasName) ||
+             (head && llvm::any_of(*head, hasName));
+    };
+    std::string name = "launch";
+    while (isTaken(name)) name += '_';
+    return name;
+  }
+
+  std::string shield(const std::string &code) const {
+    std::set<std::string> names = identifiersIn(code);
+    std::erase_if(names, [&](const std::string &name) { return !macros_.contains(name); });
+    return shielded(code, names);
+  }
+
+  static void setBody(const Function &kernel, const std::string &body) {
+    const std::string kept = survivingDirectives(kernel.body);
+    kernel.body.file->edits.replace(kernel.body.range, body + (kept.empty() ? "" : "\n" + kept));
+  }
+
+  void leaveOut(const Function &kernel, const KernelSource &source, const std::string &why) {
+    const std::string name = "'" + kernel.declaration->getNameAsString() + "'";
+    context_.report.diagnostics.add("unreached-code", kernel.whole.start().place(), name + " is left out: " + why);
+    setBody(kernel, "{ " + source.launchParameter + ".refuse(" + host::quoted(name + " was not translated") + "); }");
+  }
+
+  /// What follows the launcher, for a program that asks the driver for kernels by name.
+  std::string exportOf(const FunctionDecl &definition, SourceFile &file) const {
+    if (!context_.facts.cudaNames.contains("cuModuleGetFunction") || definition.isTemplated()) return "";
+    file.headers.insert("cu2asc/kernel_pointers.h");
+    const std::string symbol = clang::ASTNameGenerator(definition.getASTContext()).getName(&definition);
+    return "\nCU2ASC_EXPORT_KERNEL(" + host::quoted(symbol) + ", " + definition.getNameAsString() + ");";
+  }
+
+  void install(const Function &kernel, const KernelSource &source, const KernelTranslation &translation) {
+    SourceFile &file = *kernel.whole.file;
+    file.headers.insert(translation.supportHeaders.begin(), translation.supportHeaders.end());
+    std::string deviceCode = shield(llvm::StringRef(translation.deviceCode).rtrim().str() + "\n");
+    const auto *linkage = llvm::dyn_cast<clang::LinkageSpecDecl>(kernel.declaration->getLexicalDeclContext());
+    if (linkage && linkage->hasBraces()) deviceCode = "extern \"C++\" {\n" + deviceCode + "}\n";
+    pins_.add(kernel, translation.reachedFunctions);
+    deviceCodes_.emplace_back(startOf(kernel), deviceCode + "\n");
+
+    const llvm::StringRef braced = llvm::StringRef(translation.launcherBody).trim();
+    std::string statements = renameIn(braced.drop_front().drop_back().ltrim("\n").str(), context_, file.headers);
+    if (context_.facts.cudaNames.contains("cudaStreamBeginCapture")) {
+      std::string indented;
+      for (const llvm::StringRef line : llvm::split(llvm::StringRef(statements).rtrim(), '\n'))
+        indented += "  " + line.str() + "\n";
+      statements = "  " + source.launchParameter + ".runOrRecord([=](const cu2asc::Launch &" + source.launchParameter +
+                   ") {\n" + indented + "  });\n";
+    }
+    setBody(kernel, "{\n" + shield(statements) + "}" + exportOf(*source.definition, file));
+    if (kernel.unit->assumedMacro.empty())
+      context_.report.kernels.push_back(
+          {kernel.declaration->getNameAsString(),
+           placeOf(source.definition->getASTContext().getSourceManager(), source.definition->getLocation()),
+           translation.lowering, translation.variants});
+  }
+
+  /// Before any conditional that opens in the kernel's head, such as one round a template line.
+  static Spot startOf(const Function &kernel) {
+    Spot start = kernel.whole.start();
+    for (const Conditional *conditional : start.file->conditionalsAround(start.offset))
+      if (conditional->range.end < kernel.body.range.begin)
+        start.offset = std::min(start.offset, conditional->range.begin);
+    return start;
+  }
+
+  Context &context_;
+  Pins pins_;
+  std::set<std::string> takenNames_;
+  std::set<std::string> macros_;
+  std::vector<std::pair<Spot, std::string>> deviceCodes_;
+};
+
+} // namespace
+
+void replaceKernels(Context &context) {
+  Replacer replacer(context);
+  for (const Function &function : llvm::make_second_range(context.facts.functions))
+    if (function.space == Space::Kernel && function.body && function.isOnHostSide) replacer.replace(function);
+  replacer.finish();
+}
+
+} // namespace cu2asc::host

@@ -1,0 +1,60 @@
+/// What CUDA's names become in host code: `rules/host/`, and a user's own files in the same form.
+#pragma once
+
+#include "common/Diagnostic.h"
+
+#include <filesystem>
+#include <map>
+#include <optional>
+
+namespace cu2asc::host {
+
+/// Rewrites a call in place. Where it does not apply, the name's plain replacement does.
+struct CallRule {
+  std::vector<std::string> params;
+  std::string emit;      ///< `{param}` stands for an argument.
+  std::string statement; ///< The form for a call whose result is unused, if that differs.
+  bool waitsForDevice = false;
+  std::vector<std::string> unlessProgramUses;
+  std::string why;
+  std::string exampleIn, exampleOut;
+};
+
+struct NameRule {
+  std::optional<std::string> replacement; ///< The name itself, if it is kept.
+  std::vector<CallRule> calls;
+  bool isVersionMacro = false;
+  size_t group = 0;
+};
+
+struct Refusal {
+  std::vector<std::string> names; ///< One that ends in `*` stands for all that begin so.
+  std::string target;             ///< Empty for every target.
+  std::string why;
+  size_t group = 0;
+};
+
+/// What the rules of one file share.
+struct RuleGroup {
+  std::string title, note;
+  std::string header;
+  std::filesystem::path file; ///< Empty for the rules that ship with the tool.
+};
+
+struct Rules {
+  std::vector<RuleGroup> groups;
+  std::map<std::string, NameRule, std::less<>> names;
+  std::vector<Refusal> refusals;
+
+  const NameRule *find(std::string_view name) const;
+  /// Null if the name is not refused by name. A rule for it outranks a refusal by prefix.
+  const Refusal *findRefusal(std::string_view name, std::string_view target) const;
+};
+
+/// A user's rule for a name replaces ours. Gives nothing, after adding errors, if a file breaks the schema.
+std::optional<Rules> loadRules(const std::vector<std::filesystem::path> &userFiles, Diagnostics &diagnostics);
+
+/// A pattern cut at its placeholders: text, a parameter's name, text, and so on.
+std::vector<std::string> splitPattern(std::string_view pattern);
+
+} // namespace cu2asc::host

@@ -1,0 +1,59 @@
+#include "translator/project/BuildFile.h"
+
+#include "common/Files.h"
+#include "common/Resources.h"
+
+namespace cu2asc {
+namespace {
+
+/// One CMake argument that means the text itself: no variable, list or generator expression.
+std::string argument(std::string_view text) {
+  const auto isPlain = [](char character) {
+    return llvm::isAlnum(character) || llvm::StringRef("_./=+-").contains(character);
+  };
+  if (!text.empty() && llvm::all_of(text, isPlain)) return std::string(text);
+  std::string quoted = "\"";
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text.substr(at, 2) == "$<")
+      quoted += "$<1:$>";
+    else if (text[at] == '\n')
+      quoted += "\\n";
+    else
+      quoted += std::string(llvm::StringRef("\\\"$;").contains(text[at]), '\\') + text[at];
+  }
+  return quoted + '"';
+}
+
+template <class Items> std::string list(const Items &items) {
+  std::string text;
+  for (const auto &item : items) text += "\n    " + argument(std::string(item));
+  return text;
+}
+
+std::string targetName(const Program &program) {
+  std::string name = program.sources.size() == 1 ? program.sources.front().stem().string() : "program";
+  std::ranges::replace_if(name, [](char character) { return !llvm::isAlnum(character); }, '_');
+  static const std::set<std::string> kReserved = {"", "all", "clean", "cu2asc", "help", "install", "package", "test"};
+  return kReserved.contains(name) ? name + "_program" : name;
+}
+
+} // namespace
+
+std::string buildFileText(const Program &program, const BuildNeeds &needs) {
+  const std::map<std::string, std::string> values = {
+      {"NAME", targetName(program)},
+      {"SOURCES", list(program.sources)},
+      {"INCLUDE_FOLDERS", list(program.includeFolders)},
+      {"DEFINITIONS", list(program.definitions)},
+      {"PACKAGES", list(needs.packages)},
+      {"IS_EXECUTABLE", needs.isExecutable ? "ON" : "OFF"},
+      {"ARCHITECTURE", program.target == "950" ? "dav-3510" : "dav-2201"}};
+  const std::string pattern = readFile(sharePath("runtime/project/CMakeLists.txt.in")).value();
+  std::string text;
+  bool isName = false;
+  for (const llvm::StringRef part : llvm::split(pattern, '@'))
+    text += std::exchange(isName, !isName) ? values.at(part.str()) : part.str();
+  return text;
+}
+
+} // namespace cu2asc

@@ -115,6 +115,12 @@ TEST(Lanes, EveryRuleHasCudasMeaning) {
 
 TEST(Lanes, MoveToAndFromMemoryOfEveryTypeAndStride) { expectPass("lane_memory.asc"); }
 
+TEST(Lanes, MoveAsRowsUnderAnyMask) { expectPass("lane_rows.asc"); }
+
+TEST(Lanes, MoveToAndFromSharedMemory) { expectPass("shared_lanes.asc"); }
+
+TEST(Lanes, ShuffleVoteAndFold) { expectPass("across_lanes.asc"); }
+
 TEST(GlobalMemory, KeepsEveryCoresStoresAndAtomics) { expectPass("global_memory.asc"); }
 
 } // namespace

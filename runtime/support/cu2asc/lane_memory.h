@@ -63,13 +63,14 @@ struct Bursts {
   uint32_t localGap = 0; ///< Whole blocks between runs in local memory.
 };
 
-/// Puts `lead` zeros, less than a block of them, before each run.
+/// Puts `lead` zeros, less than a block of them, before each run, and fills its last block with zeros.
 template <typename M> __aicore__ inline void Read(const Lanes<M> &dst, const __gm__ M *from, uint32_t elements,
                                                   const Bursts &bursts = {}, uint32_t lead = 0) {
   constexpr uint32_t kSize = sizeof(M);
   AscendC::DataCopyPadExtParams<M> padding;
   padding.isPad = true;
   padding.leftPadding = static_cast<uint8_t>(lead);
+  padding.rightPadding = static_cast<uint8_t>((0U - lead - elements) % kPerBlockOf<M>);
   AscendC::DataCopyPad(dst, GlobalAt(from),
                        AscendC::DataCopyExtParams{static_cast<uint16_t>(bursts.count), elements * kSize,
                                                   bursts.gap * kSize, bursts.localGap, 0},

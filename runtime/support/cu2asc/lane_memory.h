@@ -168,7 +168,7 @@ __aicore__ __attribute__((noinline)) void LoadStrided(const Lanes<L> &dst, const
   }
 }
 
-/// Loads the lanes from `begin` up to `end`, and may give the 31 before `begin` other values.
+/// Loads the lanes from `begin` up to `end`, and may spoil up to 31 on either side.
 template <typename L, typename M> __aicore__ inline void
 LoadRange(const Lanes<L> &dst, const __gm__ M *first, int64_t stride, uint32_t begin, uint32_t end, Scratch &scratch) {
   if (stride == 1) return LoadAdjacent(dst, first, begin, end, scratch);

@@ -93,7 +93,7 @@ LoadBox(const Lanes<L> &dst, const __gm__ M *first, const Rows &rows, const Box 
     const uint32_t end = part.EndLane(rows.width);
     const __gm__ M *corner = first + part.row * rows.pitch + part.column * rows.stride;
     if (taken == 1) {
-      LoadRange(dst, corner - begin * rows.stride, rows.stride, begin, end, scratch);
+      LoadStrided(dst, corner - begin * rows.stride, rows.stride, begin, end, scratch);
       continue;
     }
     const Window<M> window(columns, {rows.pitch, taken});

@@ -130,6 +130,7 @@ template <typename M, typename L> __aicore__ inline void AddBoxes(__gm__ M *firs
   using Summed = std::conditional_t<kSame<M, uint32_t>, int32_t, M>;
   static_assert(kSame<Summed, L>, "DMA adds int32_t, uint32_t, half and float");
   Rows rows = Simplest(given, count);
+  if (rows.stride == 0) rows = given;
   if (rows.width == 0) rows.width = count;
   AscendC::SetAtomicAdd<Summed>();
   StoreBoxes(reinterpret_cast<__gm__ Summed *>(first), rows, source, active, false, scratch, count);

@@ -17,6 +17,7 @@ struct Variable {
   Type pointee = Type::U8; ///< What a pointer is declared to point at. Accesses carry their own type.
   bool temporary = false;  ///< The user did not declare it, so it may be folded into its use.
   bool lanes = false;      ///< A tensor with one value per lane.
+  bool neverNegative = false;
 };
 
 enum class Storage : std::uint8_t {

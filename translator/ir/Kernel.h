@@ -52,6 +52,7 @@ struct Stmt {
   Atomic atomic = Atomic::Combine;
   Op op = Op::Add;
   bool isVolatile = false;
+  unsigned marks = 0; ///< Bits that a lowering keeps for itself.
   std::string text;
   std::string comment; ///< One or more lines, without the slashes.
   SourcePlace place;

@@ -1,0 +1,27 @@
+/// Numbers the work of a kernel whose threads do not cooperate, and picks the axis whose points become lanes.
+///
+///   for (i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x) f(i);  =>  f(i), for i below n
+///
+/// `blockIdx` and `threadIdx` make one axis where they only occur together. A loop round all the work becomes an axis
+/// if its trips are independent, and a bound round all the work becomes its axis's extent.
+#pragma once
+
+#include "translator/vector/Aliasing.h"
+
+namespace cu2asc::vector {
+
+struct Domain {
+  ir::Kernel kernel;
+  std::vector<Axis> axes;  ///< The first gives the lanes.
+  std::vector<Axis> loops; ///< Those axes along which one thread took several points.
+  std::vector<ir::ExprPtr> guards;
+};
+
+/// Needs:  loads exposed.
+/// Gives:  no `threadIdx` or `blockIdx`. If there are `loops`, the launcher must also pass `testOfApartness`.
+Domain findAxes(ir::Kernel kernel);
+
+/// Writes a thread's or block's rank in terms of its three indexes.
+void expandRanks(ir::Kernel &kernel);
+
+} // namespace cu2asc::vector

@@ -1,0 +1,141 @@
+#include "translator/analysis/Polynomial.h"
+#include "translator/ir/Build.h"
+#include "translator/vector/Normalize.h"
+#include "translator/vector/Tiles.h"
+
+namespace cu2asc::vector {
+namespace {
+
+using namespace ir;
+using Kind = Stmt::Kind;
+
+/// With a shorter period or a longer stride, tiles would be so short that masks and gathers are quicker.
+constexpr std::int64_t kShortestPeriod = 128;
+constexpr std::int64_t kLongestStride = 4096;
+
+class TileCutter {
+public:
+  TileCutter(Kernel &kernel, const LaneSpace &lanes)
+      : kernel_(kernel), lanes_(lanes), shapes_(unrepeatableValues(kernel.body, lanes, false)) {}
+
+  bool run() {
+    cut(kernel_.body);
+    return changed_;
+  }
+
+private:
+  void cut(Block &block) {
+    Block result;
+    for (Stmt &stmt : block) {
+      Block before;
+      if (stmt.is(Kind::While)) {
+        cutLoopTest(stmt, before);
+      } else if (!stmt.is(Kind::Target)) {
+        for (ExprPtr &operand : stmt.operands) operand = cut(operand, before);
+      }
+      if ((stmt.is(Kind::If) || stmt.isLoop()) && !shapes_.varies(stmt.operands[0])) {
+        cut(stmt.body);
+        cut(stmt.otherwise);
+      }
+      appendInPlaceOf(result, std::move(before), Stmt{.place = stmt.place});
+      result.push_back(std::move(stmt));
+    }
+    block = std::move(result);
+  }
+
+  void cutLoopTest(Stmt &loop, Block &before) {
+    const bool changedBefore = changed_;
+    const ExprPtr test = cut(loop.operands[0], before);
+    // Only a loop that Plan can follow to its end may cut, and nothing made for one trip's test may outlive it.
+    if (shapes_.varies(test) || !variablesAssigned(before).empty()) {
+      before.clear();
+      changed_ = changedBefore;
+      return;
+    }
+    loop.operands[0] = test;
+    append(loop.body, before);
+  }
+
+  ExprPtr cut(const ExprPtr &expr, Block &before) {
+    out_ = &before;
+    return rewrite(expr, [&](const ExprPtr &node) -> ExprPtr {
+      if (node->operands.size() != 2 || !isInteger(node->operands[0]->type)) return nullptr;
+      const bool commutes = isComparison(node->op) || node->op == Op::Min || node->op == Op::Max;
+      const bool swaps = commutes && !shapes_.varies(node->operands[0]);
+      const ExprPtr &moving = node->operands[swaps ? 1 : 0];
+      const ExprPtr &fixed = node->operands[swaps ? 0 : 1];
+      if (!lanes_.affects(moving) || shapes_.varies(fixed)) return nullptr;
+      const auto strides = shapes_.stridesOf(moving);
+      if (!strides || (strides->column->isConstant() && std::abs(strides->column->integer()) > kLongestStride)) return nullptr;
+      if (isComparison(node->op)) return cutComparison(swaps ? mirrored(node)->op : node->op, moving, strides->column, fixed);
+      if (!commutes) return cutDivision(node->op, moving, strides->column, fixed);
+      const ExprPtr isInside = cutComparison(node->op == Op::Min ? Op::Le : Op::Ge, moving, strides->column, fixed);
+      return select(named("isInside", isInside), moving, fixed);
+    });
+  }
+
+  ExprPtr cutComparison(Op op, const ExprPtr &moving, const ExprPtr &stride, const ExprPtr &bound) {
+    if (op != Op::Le && op != Op::Gt) keep("KeepBelow", moving, stride, bound);
+    if (op != Op::Lt && op != Op::Ge) keep("KeepAbove", moving, stride, bound);
+    return binary(op, lanes_.atFirstLane(moving), bound);
+  }
+
+  ExprPtr cutDivision(Op op, const ExprPtr &moving, const ExprPtr &stride, const ExprPtr &right) {
+    ExprPtr divisor = op == Op::Div || op == Op::Rem ? right : nullptr;
+    if (op == Op::Shr && right->isConstant() && right->bits <= 30) divisor = constant(moving->type, 1 << right->bits);
+    if (op == Op::And && right->isConstant() && right->bits < 1 << 30 && llvm::isMask_64(right->bits)) divisor = binary(Op::Add, right, 1);
+    if (!divisor || !stride->isConstant() || stride->integer() < 1 || stride->integer() > 16) return nullptr;
+    if (divisor->isConstant() && divisor->integer() < kShortestPeriod * stride->integer()) return nullptr;
+    keep("KeepQuotient", moving, stride, divisor);
+    const ExprPtr atFirst = binary(op, lanes_.atFirstLane(moving), right);
+    if (op == Op::Div || op == Op::Shr) return atFirst;
+    const ExprPtr moved = binary(Op::Mul, convert(moving->type, read(lanes_.column)), convert(moving->type, stride));
+    return binary(Op::Add, named("remainder", atFirst), moved);
+  }
+
+  ExprPtr named(const char *name, ExprPtr value) {
+    out_->push_back(assign(kernel_.temporary(name, value->type), value));
+    return read(out_->back().target);
+  }
+
+  void keep(const std::string &what, const ExprPtr &moving, const ExprPtr &stride, const ExprPtr &bound) {
+    const auto emit = [&](const std::string &text, std::vector<ExprPtr> operands) {
+      out_->push_back(targetStatement(text, std::move(operands)));
+      out_->back().marks = kPlan;
+    };
+    const auto brief = [](const ExprPtr &step) { return step->isConstant() && llvm::isInt<32>(step->integer()) ? convert(Type::I32, step) : step; };
+    // A value that wraps before it is widened stops being affine there.
+    forEachNode(moving, [&](const ExprPtr &node) {
+      if (!isIndexConversion(*node) || sizeOf(node->type) <= sizeOf(node->operands[0]->type)) return;
+      const ExprPtr &narrow = node->operands[0];
+      if (lanes_.affects(narrow) && !narrow->variable)
+        emit("tile.KeepUnwrapped($0, $1);", {lanes_.atFirstLane(narrow), brief(strideOf(narrow, lanes_.column))});
+    });
+    emit("tile." + what + "($0, $1, $2);", {lanes_.atFirstLane(moving), brief(stride), bound});
+    changed_ = true;
+  }
+
+  Kernel &kernel_;
+  const LaneSpace &lanes_;
+  Shapes shapes_;
+  Block *out_ = nullptr;
+  bool changed_ = false;
+};
+
+} // namespace
+
+Shapes unrepeatableValues(const Block &body, const LaneSpace &lanes, bool afterStores) {
+  VariableSet loaded;
+  forEachStmt(body, [&](const Stmt &stmt) {
+    if (isLoad(stmt) && (afterStores || (stmt.marks & kLate) != 0)) loaded.insert(stmt.target);
+  });
+  return {body, lanes, loaded};
+}
+
+void cutTiles(Kernel &kernel, const LaneSpace &lanes) {
+  constexpr unsigned kMaxRounds = 8;
+  for (unsigned round = 0; round < kMaxRounds && TileCutter(kernel, lanes).run(); ++round)
+    inlineIndexes(kernel, VariableSet(&lanes.column, &lanes.column + 1));
+}
+
+} // namespace cu2asc::vector

@@ -1,0 +1,84 @@
+/// The vector rung: threads become the lanes of tensors.
+///
+/// Where threads do not cooperate, they are numbered along axes, and a core takes one *tile* of the innermost axis at
+/// a time. Where they do, a core takes one block at a time and runs its threads in lock-step.
+#pragma once
+
+#include "translator/ir/Kernel.h"
+#include "translator/target/Target.h"
+
+#include <set>
+
+namespace cu2asc::vector {
+
+/// The first four say which function of the generated class a statement is for. One with none goes where it is needed.
+enum Mark : unsigned {
+  kPlan = 1 << 0,
+  kCopyIn = 1 << 1,
+  kCompute = 1 << 2,
+  kCopyOut = 1 << 3,
+  kPhases = kPlan | kCopyIn | kCompute | kCopyOut,
+  kUnordered = 1 << 4, ///< A plain vector instruction that writes its first operand.
+  kInPlace = 1 << 5,   ///< Its first operand may share memory with another.
+  kCopy = 1 << 6,
+  kLate = 1 << 7,   ///< A load that an earlier store of the kernel may have changed the result of.
+  kWide = 1 << 8,   ///< A loop that makes many trips of a thread-strided loop at once.
+  kSlices = 1 << 9, ///< The part of a wide loop that must go trip by trip.
+};
+
+/// Thrown where the vector rung cannot go on.
+struct Unsupported {
+  SourcePlace place;
+  std::string why;
+};
+
+/// A tile's worth of memory that travels through a queue.
+struct Window {
+  const ir::Variable *tensor = nullptr; ///< Of the type in memory.
+  unsigned elementsPerLane = 1;
+  bool isInput = false;
+  std::string stem;
+
+  unsigned bytesPerLane() const { return elementsPerLane * ir::sizeOf(tensor->type); }
+};
+
+/// Where a tensor lives in the work area, whose slots have 4 bytes a lane.
+struct Placement {
+  const ir::Variable *tensor = nullptr;
+  unsigned slot = 0;
+};
+
+/// What the generated class must set up.
+struct Resources {
+  std::vector<Window> windows;
+  std::vector<Placement> tensors;
+  std::vector<const ir::Variable *> panels; ///< Each has the type in memory.
+  unsigned workSlots = 0;
+  unsigned scratchTensors = 0;
+  bool usesScratch = false;
+  bool usesLaneNumbers = false;
+  bool usesMasks = false;
+  bool usesGlobalMemory = false;
+  bool usesShared = false;
+  bool usesDynamicShared = false;
+  std::uint64_t sharedBytes = 0;
+  std::set<std::string> headers;
+};
+
+struct Program {
+  ir::Kernel kernel;
+  bool byBlocks = false;
+  std::vector<ir::ExprPtr> extents; ///< Of the axes, innermost first, as the launcher computes them.
+  std::vector<ir::ExprPtr> guards;  ///< What the launcher must find true.
+  Resources resources;
+  unsigned tileLanes = 0;
+  bool hasLaneLoops = false;
+};
+
+/// Gives nothing, after adding a remark that says why, if the kernel has to stay scalar.
+std::optional<Program> lowerVector(const ir::Kernel &kernel, const Target &target, Diagnostics &diagnostics);
+
+/// The statements of one phase, with the scalar code that they need.
+ir::Block phaseOf(const ir::Block &body, Mark phase);
+
+} // namespace cu2asc::vector

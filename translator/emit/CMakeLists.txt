@@ -1,1 +1,1 @@
-cu2asc_library(emit PCH clang LINKS cu2asc_target)
+cu2asc_library(emit PCH clang LINKS cu2asc_vector)

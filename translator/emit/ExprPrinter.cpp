@@ -98,7 +98,7 @@ ExprPrinter::Term ExprPrinter::term(const ExprPtr &expr) {
   case Op::Convert: return conversionTerm(*expr);
   case Op::Bitcast: return helperCall("cu2asc::bitCast<" + typeName(expr->type) + ">", operands);
   case Op::Load:
-    if (operands[0]->type == Type::LocalPointer) return elementTerm(operands[0], expr->type);
+    if (operands[0]->type == Type::LocalPointer || loadsDirectly_) return elementTerm(operands[0], expr->type);
     return {"memory.Load(" + pointer(operands[0], expr->type) + ")"};
   case Op::Offset: {
     const auto [base, index] = splitAddress(expr, std::nullopt);

@@ -34,6 +34,8 @@ public:
   /// The lvalue at an address in local memory.
   std::string element(const ir::ExprPtr &address, ir::Type type) { return elementTerm(address, type).text; }
   void useType(ir::Type type);
+  /// For code that loads only global memory that it does not store to, and so needs no `GlobalMemory` for it.
+  void loadDirectly() { loadsDirectly_ = true; }
 
 private:
   enum Precedence { kPostfix, kUnary, kProduct, kSum, kShift, kOrder, kEquality, kBitwise, kAnd, kOr, kConditional };
@@ -60,6 +62,7 @@ private:
 
   std::set<std::string> &headers_;
   std::string launch_;
+  bool loadsDirectly_ = false;
   llvm::DenseMap<const ir::Variable *, std::string> spellings_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "translator/emit/BlockPrinter.h"
 #include "translator/emit/ScalarVariant.h"
+#include "translator/emit/VectorVariant.h"
 #include "translator/frontend/Places.h"
 #include "translator/import/ImportKernel.h"
 #include "translator/ir/Walk.h"
@@ -43,10 +44,17 @@ std::vector<emit::Variant> lowerInstance(ir::Kernel kernel, const clang::Functio
   ir::prepare(kernel, options.demoteDouble);
   remarkOnDoubles(kernel, diagnostics);
   std::vector<emit::Variant> variants;
+  if (const auto program = options.scalarOnly ? std::nullopt : vector::lowerVector(kernel, target, diagnostics)) {
+    variants.push_back(emit::printVector(*program, surroundings));
+    if (!emit::isGuarded(*program)) return variants;
+  }
+  const std::string purpose =
+      variants.empty()
+          ? "Runs the threads of " + kernel.name + " one by one on the scalar unit."
+          : "Takes the launches of " + kernel.name + " that fail its launcher's tests, on the scalar unit.";
   const scalar::Program program =
       scalar::lowerScalar(kernel, target.localBytes - kSupportLocalBytes, dynamicSharedLimit(instance), diagnostics);
-  variants.push_back(emit::printScalar(
-      program, "Runs the threads of " + kernel.name + " one by one on the scalar unit.", surroundings));
+  variants.push_back(emit::printScalar(program, purpose, surroundings));
   return variants;
 }
 

@@ -9,7 +9,24 @@ using namespace ir;
 
 bool isGlobalAtomic(const Stmt &stmt) { return stmt.is(Effect::Atomic) && stmt.operands[0]->type == Type::Pointer; }
 
-/// The call that does it by DMA, or null. DMA gives no result.
+/// Nothing else runs on the core between the load and the store.
+Block plainUpdate(const Kernel &kernel, const Stmt &atomic) {
+  const ExprPtr &address = atomic.operands[0];
+  const Variable *old = kernel.temporary("old", atomic.operands[1]->type);
+  Block block{assign(old, load(old->type, address)), store(address, updatedValue(atomic, read(old)))};
+  if (atomic.target) block.push_back(assign(atomic.target, read(old)));
+  return block;
+}
+
+bool pollsGlobalMemory(const Stmt &stmt) {
+  return llvm::any_of(stmt.operands, [](const ExprPtr &operand) {
+    return anyNode(operand,
+                   [](const Expr &node) { return node.isVolatile && node.operands[0]->type == Type::Pointer; });
+  });
+}
+
+} // namespace
+
 const char *dmaFormOf(const Stmt &atomic) {
   const Type type = atomic.operands[1]->type;
   if (atomic.target || atomic.atomic != Atomic::Combine) return nullptr;
@@ -33,24 +50,6 @@ ExprPtr updatedValue(const Stmt &atomic, const ExprPtr &old) {
   default: return binary(atomic.op, old, operand);
   }
 }
-
-/// Nothing else runs on the core between the load and the store.
-Block plainUpdate(const Kernel &kernel, const Stmt &atomic) {
-  const ExprPtr &address = atomic.operands[0];
-  const Variable *old = kernel.temporary("old", atomic.operands[1]->type);
-  Block block{assign(old, load(old->type, address)), store(address, updatedValue(atomic, read(old)))};
-  if (atomic.target) block.push_back(assign(atomic.target, read(old)));
-  return block;
-}
-
-bool pollsGlobalMemory(const Stmt &stmt) {
-  return llvm::any_of(stmt.operands, [](const ExprPtr &operand) {
-    return anyNode(operand,
-                   [](const Expr &node) { return node.isVolatile && node.operands[0]->type == Type::Pointer; });
-  });
-}
-
-} // namespace
 
 bool lowerAtomics(Kernel &kernel, bool onOneCore, Diagnostics &diagnostics) {
   const auto needOneCore = [&](const Stmt &stmt, const std::string &why) {

@@ -67,13 +67,15 @@ Program lowerScalar(Kernel kernel, std::uint64_t localBytes, std::uint64_t dynam
   verify(kernel, "assign-address-spaces");
 
   if (program.unit == Unit::Thread) {
-    kernel.body = only(repeat("for (at.StartThreads(); at.HasWork(); at.NextGridThread())", std::move(kernel.body)));
+    kernel.body = only(repeat("for (at.StartThreads(AscendC::GetBlockIdx()); at.HasWork(); at.NextGridThread())",
+                              std::move(kernel.body)));
   } else {
     splitAtBarriers(kernel, wholeGrid, [&](const Variable &variable) {
       return plan.place({.name = variable.name + "_of", .size = sizeOf(variable.type), .element = variable.type});
     });
     if (!wholeGrid)
-      kernel.body = only(repeat("for (at.StartBlocks(); at.HasWork(); at.NextBlock())", std::move(kernel.body)));
+      kernel.body = only(
+          repeat("for (at.StartBlocks(AscendC::GetBlockIdx()); at.HasWork(); at.NextBlock())", std::move(kernel.body)));
   }
   program.prints = lowerPrints(kernel);
   legalizeScalars(kernel);

@@ -27,6 +27,12 @@ void assignAddressSpaces(ir::Kernel &kernel);
 /// Puts barriers round volatile accesses, since warp-synchronous code relies on lanes taking each step together.
 void separateVolatileAccesses(ir::Kernel &kernel);
 
+/// The `GlobalMemory` call that does an atomic by DMA, or null. DMA gives no result.
+const char *dmaFormOf(const ir::Stmt &atomic);
+
+/// What an atomic leaves in memory that held `old`.
+ir::ExprPtr updatedValue(const ir::Stmt &atomic, const ir::ExprPtr &old);
+
 /// Gives true if an atomic or a poll needs the whole grid on one core; all atomics are then plain updates.
 bool lowerAtomics(ir::Kernel &kernel, bool onOneCore, Diagnostics &diagnostics);
 

@@ -15,7 +15,7 @@ const VectorRules &VectorRules::of(const std::string &target) {
   const auto [entry, isNew] = loaded.try_emplace(target);
   if (!isNew) return entry->second;
   const nlohmann::json file = loadRuleFile("vector/" + target + ".json");
-  for (const nlohmann::json &rule : file.at("rules"))
+  for (const nlohmann::json &rule : file.at("operations"))
     entry->second.rules_.emplace(rule.at("op"),
                                  VectorRule{rule.at("types"), rule.value("to", ""), rule.value("scalars", ""),
                                             rule.at("emit"), rule.value("header", ""), rule.value("scratch", 0U),
@@ -23,7 +23,8 @@ const VectorRules &VectorRules::of(const std::string &target) {
   return entry->second;
 }
 
-const VectorRule *VectorRules::find(std::string_view op, ir::Type type, ir::Type result, std::string_view scalars) const {
+const VectorRule *VectorRules::find(std::string_view op, ir::Type type, ir::Type result,
+                                    std::string_view scalars) const {
   for (const auto &[name, rule] : llvm::make_range(rules_.equal_range(op)))
     if (rule.scalars == scalars && llvm::is_contained(rule.types, nameOf(type)) &&
         (rule.to.empty() || rule.to == nameOf(result)))

@@ -17,15 +17,20 @@ void markLate(Block &block, const Aliasing &aliasing, bool inLockStep, std::vect
         return aliasing.mayOverlap(write, *access) || (inLockStep && write.root == access->root);
       };
       stmt.marks &= ~kLate;
-      if (access->writes) written.push_back(*access);
-      else if (access->isShared() || llvm::any_of(written, precedes)) stmt.marks |= kLate;
+      if (access->writes)
+        written.push_back(*access);
+      else if (access->isShared() || llvm::any_of(written, precedes))
+        stmt.marks |= kLate;
     }
-    if (stmt.isLoop()) llvm::copy_if(aliasing.accessesIn(stmt.body), std::back_inserter(written), [](const Access &a) { return a.writes; });
+    if (stmt.isLoop())
+      llvm::copy_if(aliasing.accessesIn(stmt.body), std::back_inserter(written),
+                    [](const Access &a) { return a.writes; });
     std::vector<Access> inOtherArm = stmt.otherwise.empty() || inLockStep ? std::vector<Access>{} : written;
     markLate(stmt.body, aliasing, inLockStep, written);
     markLate(stmt.otherwise, aliasing, inLockStep, inLockStep ? written : inOtherArm);
     for (const Access &write : inOtherArm)
-      if (llvm::none_of(written, [&](const Access &known) { return known.stmt == write.stmt; })) written.push_back(write);
+      if (llvm::none_of(written, [&](const Access &known) { return known.stmt == write.stmt; }))
+        written.push_back(write);
   }
 }
 
@@ -66,11 +71,15 @@ std::vector<Access> Aliasing::accessesIn(const Block &block) const {
   return accesses;
 }
 
-bool Aliasing::isRestricted(const Access &access) const { return access.root && kernel_.findParameter(access.root)->restricted; }
+bool Aliasing::isRestricted(const Access &access) const {
+  return access.root && kernel_.findParameter(access.root)->restricted;
+}
 
 std::optional<std::int64_t> Aliasing::distance(const Access &a, const Access &b) const {
   if (a.isShared() != b.isShared()) return std::nullopt;
-  const auto polynomial = [](const Access &access) { return Polynomial::ideal(access.isShared() ? access.address->operands[0] : access.address); };
+  const auto polynomial = [](const Access &access) {
+    return Polynomial::ideal(access.isShared() ? access.address->operands[0] : access.address);
+  };
   return (polynomial(b) - polynomial(a)).constant();
 }
 

@@ -1,4 +1,5 @@
-/// Which accesses of one thread can touch the same memory. Those of different threads cannot, or the program has a race.
+/// Which accesses of one thread can touch the same memory. Those of different threads cannot, or the program has a
+/// race.
 #pragma once
 
 #include "translator/ir/Walk.h"
@@ -49,12 +50,12 @@ void markLateLoads(ir::Kernel &kernel, bool rootsAreApart, bool inLockStep);
 
 /// A launch-time test that the parameters that these accesses write overlap no other that they use. With
 /// `allowsInPlace`, two may also be the very same where they are indexed alike. Null if there can be no such test.
-ir::ExprPtr testOfApartness(const ir::Kernel &kernel, const std::vector<Access> &accesses, const std::vector<Axis> &axes,
-                            bool allowsInPlace);
+ir::ExprPtr testOfApartness(const ir::Kernel &kernel, const std::vector<Access> &accesses,
+                            const std::vector<Axis> &axes, bool allowsInPlace);
 
 /// A launch-time test that accesses through one parameter at different points of `loops` never meet a write. Null if
 /// there can be no such test. Variables in `changing` take several values in one trip.
-ir::ExprPtr testOfDistinctTrips(const ir::Kernel &kernel, const std::vector<Access> &accesses, const std::vector<Axis> &loops,
-                                const ir::VariableSet &changing);
+ir::ExprPtr testOfDistinctTrips(const ir::Kernel &kernel, const std::vector<Access> &accesses,
+                                const std::vector<Axis> &loops, const ir::VariableSet &changing);
 
 } // namespace cu2asc::vector

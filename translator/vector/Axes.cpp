@@ -18,7 +18,9 @@ constexpr std::size_t kMaxAxes = 8;
 ExprPtr wide(ExprPtr value) { return convert(Type::I64, std::move(value)); }
 
 bool mentions(const Block &body, const ExprPtr &position) {
-  return anyNode(body, [&](const Expr &node) { return node.op == Op::Builtin && node.builtin == position->builtin && node.bits == position->bits; });
+  return anyNode(body, [&](const Expr &node) {
+    return node.op == Op::Builtin && node.builtin == position->builtin && node.bits == position->bits;
+  });
 }
 
 const Variable *addAxisVariable(const Kernel &kernel, std::string name, Type type) {
@@ -37,7 +39,8 @@ std::string usersName(const Block &body, unsigned dimension) {
   forEachStmt(body, [&](const Stmt &stmt) {
     if (!name.empty() || !stmt.is(Kind::Assign) || stmt.target->temporary) return;
     const Polynomial value = Polynomial::ideal(stmt.operands[0]);
-    if (value.coefficientOf(builtin(Builtin::ThreadIdx, dimension)).constant() == 1 && value.hasAtom(builtin(Builtin::BlockIdx, dimension)))
+    if (value.coefficientOf(builtin(Builtin::ThreadIdx, dimension)).constant() == 1 &&
+        value.hasAtom(builtin(Builtin::BlockIdx, dimension)))
       name = stmt.target->name;
   });
   return name.empty() ? std::string("thread") + "XYZ"[dimension] : name;
@@ -56,7 +59,8 @@ bool fuse(Domain &domain, unsigned dimension, const std::string &name) {
     if (!sum.hasAtom(thread) || !sum.hasAtom(block)) return;
     if (sizeOf(node->type) == 4) type = Type::I32;
     const auto threads = sum.coefficientOf(block).constant();
-    if (threads > 0 && threads <= 1024 && sum.coefficientOf(thread).constant() == 1) size = constant(Type::U32, *threads);
+    if (threads > 0 && threads <= 1024 && sum.coefficientOf(thread).constant() == 1)
+      size = constant(Type::U32, *threads);
   });
   const Variable *position = addAxisVariable(domain.kernel, name, type);
   const Polynomial inBlock = Polynomial::ideal(read(position)) - Polynomial::ideal(block) * Polynomial::ideal(size);
@@ -71,8 +75,9 @@ bool fuse(Domain &domain, unsigned dimension, const std::string &name) {
   if (mentions(body, thread) || mentions(body, block) || !variablesRead(body).contains(position)) return false;
   domain.kernel.body = std::move(body);
   const ExprPtr blocks = builtin(Builtin::GridDim, dimension);
-  domain.axes.push_back({position, type == Type::I32 ? targetValue(Type::I64, "cu2asc::threadCount($0, $1)", {blocks, size})
-                                                     : binary(Op::Mul, wide(blocks), wide(size))});
+  domain.axes.push_back({position, type == Type::I32
+                                       ? targetValue(Type::I64, "cu2asc::threadCount($0, $1)", {blocks, size})
+                                       : binary(Op::Mul, wide(blocks), wide(size))});
   if (size->isConstant()) domain.guards.push_back(binary(Op::Eq, blockSize, size));
   return true;
 }
@@ -88,8 +93,11 @@ void numberThreads(Domain &domain) {
     for (const bool isThread : {true, false}) {
       const ExprPtr position = builtin(isThread ? Builtin::ThreadIdx : Builtin::BlockIdx, dimension);
       if (!countsThreads && !mentions(domain.kernel.body, position)) continue;
-      const Variable *variable = addAxisVariable(domain.kernel, std::string(isThread ? "thread" : "block") + "XYZ"[dimension], Type::I32);
-      replace(domain.kernel.body, [&](const ExprPtr &node) { return equal(node, position) ? convert(Type::U32, read(variable)) : nullptr; });
+      const Variable *variable =
+          addAxisVariable(domain.kernel, std::string(isThread ? "thread" : "block") + "XYZ"[dimension], Type::I32);
+      replace(domain.kernel.body, [&](const ExprPtr &node) {
+        return equal(node, position) ? convert(Type::U32, read(variable)) : nullptr;
+      });
       domain.axes.push_back({variable, wide(builtin(isThread ? Builtin::BlockDim : Builtin::GridDim, dimension))});
     }
   }
@@ -117,7 +125,8 @@ ExprPtr limitOf(const ExprPtr &comparison) {
 }
 
 bool isJust(const ExprPtr &expr, const Variable *variable) {
-  return isIndexConversion(*expr) && sizeOf(expr->type) >= sizeOf(variable->type) ? isJust(expr->operands[0], variable) : expr->variable == variable;
+  return isIndexConversion(*expr) && sizeOf(expr->type) >= sizeOf(variable->type) ? isJust(expr->operands[0], variable)
+                                                                                  : expr->variable == variable;
 }
 
 void hoistBounds(Domain &domain) {
@@ -125,8 +134,10 @@ void hoistBounds(Domain &domain) {
     std::vector<ExprPtr> conditions = conjunctsOf(guard.operands[0]);
     std::erase_if(conditions, [&](ExprPtr test) {
       if (test->op == Op::Gt || test->op == Op::Ge) test = mirrored(test);
-      if ((test->op != Op::Lt && test->op != Op::Le) || !isKnownAtLaunch(domain.kernel, test->operands[1])) return false;
-      const auto axis = llvm::find_if(domain.axes, [&](const Axis &other) { return isJust(test->operands[0], other.variable); });
+      if ((test->op != Op::Lt && test->op != Op::Le) || !isKnownAtLaunch(domain.kernel, test->operands[1]))
+        return false;
+      const auto axis =
+          llvm::find_if(domain.axes, [&](const Axis &other) { return isJust(test->operands[0], other.variable); });
       if (axis == domain.axes.end()) return false;
       axis->extent = binary(Op::Min, axis->extent, limitOf(test));
       return true;
@@ -146,7 +157,8 @@ bool carriesValues(const Block &body, const Stmt &loop, const Variable *counter)
   // A value that goes round a loop is also assigned before it.
   const VariableCounts all = countAssignments(body);
   const VariableCounts inside = countAssignments(loop.body);
-  return llvm::any_of(inside, [&](const auto &entry) { return entry.first != counter && entry.second != all.lookup(entry.first); });
+  return llvm::any_of(
+      inside, [&](const auto &entry) { return entry.first != counter && entry.second != all.lookup(entry.first); });
 }
 
 /// Makes an axis of the loop round all the work. One that strides over an axis takes its place.
@@ -159,8 +171,9 @@ std::optional<Domain> absorbLoop(Domain domain) {
   const Variable *counter = counted->counter;
   ExprPtr test = loop.operands[0];
   if (test->op == Op::Gt || test->op == Op::Ge) test = mirrored(test);
-  if ((test->op != Op::Lt && test->op != Op::Le) || !isInteger(counter->type) || sizeOf(counter->type) < 4 || !isJust(test->operands[0], counter) ||
-      reads(test->operands[1], counter) || counted->stepIndex + 1 != loop.body.size() || carriesValues(domain.kernel.body, loop, counter))
+  if ((test->op != Op::Lt && test->op != Op::Le) || !isInteger(counter->type) || sizeOf(counter->type) < 4 ||
+      !isJust(test->operands[0], counter) || reads(test->operands[1], counter) ||
+      counted->stepIndex + 1 != loop.body.size() || carriesValues(domain.kernel.body, loop, counter))
     return std::nullopt;
 
   const Polynomial step = Polynomial::ideal(counted->next) - Polynomial::ideal(read(counter));
@@ -170,12 +183,15 @@ std::optional<Domain> absorbLoop(Domain domain) {
            countReads(domain.kernel.body).lookup(axis.variable) == 1;
   });
   if (strided == domain.axes.end() && step.constant() != 1) return std::nullopt;
-  const ExprPtr first = strided == domain.axes.end() ? counted->start : substitute(counted->start, {{strided->variable, constant(strided->variable->type, 0)}});
+  const ExprPtr first = strided == domain.axes.end()
+                            ? counted->start
+                            : substitute(counted->start, {{strided->variable, constant(strided->variable->type, 0)}});
   // A signed start compared as unsigned would be a huge number if it were negative.
   if (mayWrapBelowZero(substitute(test->operands[0], {{counter, first}}))) return std::nullopt;
   ExprPtr extent = binary(Op::Sub, limitOf(test), wide(first));
   if (!isKnownAtLaunch(domain.kernel, extent))
-    extent = (Polynomial::ideal(test->operands[1]) - Polynomial::ideal(first) + Polynomial(test->op == Op::Le)).toExpr(Type::I64);
+    extent = (Polynomial::ideal(test->operands[1]) - Polynomial::ideal(first) + Polynomial(test->op == Op::Le))
+                 .toExpr(Type::I64);
   if (!isKnownAtLaunch(domain.kernel, extent)) return std::nullopt;
 
   const Type type = counter->type == Type::U64 ? Type::I64 : counter->type;
@@ -216,16 +232,21 @@ unsigned costOfLanes(const Block &body, const Axis &axis) {
     if (!addressIn(stmt)) return;
     const ExprPtr stride = strideOf(substitute(addressIn(stmt), values), axis.variable);
     const bool loads = isLoad(stmt);
-    if (!stride) cost += 4;
-    else if (stride->is(0)) cost += loads ? 0 : 16;
-    else if (stride->isConstant() && std::abs(stride->integer()) <= 16 * sizeOf(accessedType(stmt))) cost += 1;
-    else cost += loads ? 8 : 12;
+    if (!stride)
+      cost += 4;
+    else if (stride->is(0))
+      cost += loads ? 0 : 16;
+    else if (stride->isConstant() && std::abs(stride->integer()) <= 16 * sizeOf(accessedType(stmt)))
+      cost += 1;
+    else
+      cost += loads ? 8 : 12;
   });
   return cost;
 }
 
 unsigned chooseLanes(Domain &domain) {
-  if (domain.axes.empty()) domain.axes.push_back({addAxisVariable(domain.kernel, "thread", Type::I32), constant(Type::I64, 1)});
+  if (domain.axes.empty())
+    domain.axes.push_back({addAxisVariable(domain.kernel, "thread", Type::I32), constant(Type::I64, 1)});
   const auto cost = [&](const Axis &axis) { return costOfLanes(domain.kernel.body, axis); };
   const auto best = std::ranges::min_element(domain.axes, {}, cost);
   std::rotate(domain.axes.begin(), best, best + 1);
@@ -239,8 +260,12 @@ void expandRanks(Kernel &kernel) {
   replace(kernel.body, [&](const ExprPtr &node) -> ExprPtr {
     if (node->op != Op::Builtin) return nullptr;
     const bool isBlock = node->builtin == Builtin::BlockRank;
-    const auto size = [&](unsigned dimension) { return builtin(isBlock ? Builtin::GridDim : Builtin::BlockDim, dimension); };
-    const auto index = [&](unsigned dimension) { return builtin(isBlock ? Builtin::BlockIdx : Builtin::ThreadIdx, dimension); };
+    const auto size = [&](unsigned dimension) {
+      return builtin(isBlock ? Builtin::GridDim : Builtin::BlockDim, dimension);
+    };
+    const auto index = [&](unsigned dimension) {
+      return builtin(isBlock ? Builtin::BlockIdx : Builtin::ThreadIdx, dimension);
+    };
     if (node->builtin == Builtin::BlockThreads) return product(product(size(0), size(1)), size(2));
     if (!isBlock && node->builtin != Builtin::ThreadRank) return nullptr;
     return binary(Op::Add, product(binary(Op::Add, product(index(2), size(1)), index(1)), size(0)), index(0));

@@ -66,8 +66,10 @@ private:
       const ExprPtr &fixed = node->operands[swaps ? 0 : 1];
       if (!lanes_.affects(moving) || shapes_.varies(fixed)) return nullptr;
       const auto strides = shapes_.stridesOf(moving);
-      if (!strides || (strides->column->isConstant() && std::abs(strides->column->integer()) > kLongestStride)) return nullptr;
-      if (isComparison(node->op)) return cutComparison(swaps ? mirrored(node)->op : node->op, moving, strides->column, fixed);
+      if (!strides || (strides->column->isConstant() && std::abs(strides->column->integer()) > kLongestStride))
+        return nullptr;
+      if (isComparison(node->op))
+        return cutComparison(swaps ? mirrored(node)->op : node->op, moving, strides->column, fixed);
       if (!commutes) return cutDivision(node->op, moving, strides->column, fixed);
       const ExprPtr isInside = cutComparison(node->op == Op::Min ? Op::Le : Op::Ge, moving, strides->column, fixed);
       return select(named("isInside", isInside), moving, fixed);
@@ -83,7 +85,8 @@ private:
   ExprPtr cutDivision(Op op, const ExprPtr &moving, const ExprPtr &stride, const ExprPtr &right) {
     ExprPtr divisor = op == Op::Div || op == Op::Rem ? right : nullptr;
     if (op == Op::Shr && right->isConstant() && right->bits <= 30) divisor = constant(moving->type, 1 << right->bits);
-    if (op == Op::And && right->isConstant() && right->bits < 1 << 30 && llvm::isMask_64(right->bits)) divisor = binary(Op::Add, right, 1);
+    if (op == Op::And && right->isConstant() && right->bits < 1 << 30 && llvm::isMask_64(right->bits))
+      divisor = binary(Op::Add, right, 1);
     if (!divisor || !stride->isConstant() || stride->integer() < 1 || stride->integer() > 16) return nullptr;
     if (divisor->isConstant() && divisor->integer() < kShortestPeriod * stride->integer()) return nullptr;
     keep("KeepQuotient", moving, stride, divisor);
@@ -103,7 +106,9 @@ private:
       out_->push_back(targetStatement(text, std::move(operands)));
       out_->back().marks = kPlan;
     };
-    const auto brief = [](const ExprPtr &step) { return step->isConstant() && llvm::isInt<32>(step->integer()) ? convert(Type::I32, step) : step; };
+    const auto brief = [](const ExprPtr &step) {
+      return step->isConstant() && llvm::isInt<32>(step->integer()) ? convert(Type::I32, step) : step;
+    };
     // A value that wraps before it is widened stops being affine there.
     forEachNode(moving, [&](const ExprPtr &node) {
       if (!isIndexConversion(*node) || sizeOf(node->type) <= sizeOf(node->operands[0]->type)) return;

@@ -33,7 +33,8 @@ ExprPtr ownStride(const ExprPtr &expr, const Variable *variable) {
   case Op::Offset: return combine(Op::Add, of(0), combine(Op::Mul, of(1), constant(type, expr->bits)));
   case Op::Convert: return isIndexConversion(*expr) ? of(0) : nullptr;
   case Op::Shl: return reads(operands[1], variable) || !of(0) ? nullptr : binary(Op::Shl, of(0), operands[1]);
-  case Op::Select: return reads(operands[0], variable) || !of(1) || !of(2) ? nullptr : select(operands[0], of(1), of(2));
+  case Op::Select:
+    return reads(operands[0], variable) || !of(1) || !of(2) ? nullptr : select(operands[0], of(1), of(2));
   case Op::Mul: {
     const std::size_t varying = reads(operands[0], variable) ? 0 : 1;
     if (reads(operands[1 - varying], variable)) return nullptr;
@@ -63,7 +64,8 @@ bool Shapes::readsLanes(const ExprPtr &expr) const {
 std::optional<Strides> Shapes::stridesOf(const ExprPtr &expr) const {
   if (readsLanes(expr)) return std::nullopt;
   const Strides strides{strideOf(expr, lanes_.column), strideOf(expr, lanes_.row)};
-  if (!strides.column || !strides.row || lanes_.affects(strides.column) || lanes_.affects(strides.row)) return std::nullopt;
+  if (!strides.column || !strides.row || lanes_.affects(strides.column) || lanes_.affects(strides.row))
+    return std::nullopt;
   return strides;
 }
 

@@ -11,7 +11,9 @@ struct LaneSpace {
   const ir::Variable *row = nullptr;
   ir::ExprPtr width; ///< The lanes in a row; null where there is only one row.
 
-  bool isPosition(const ir::Expr &node) const { return node.variable && (node.variable == column || node.variable == row); }
+  bool isPosition(const ir::Expr &node) const {
+    return node.variable && (node.variable == column || node.variable == row);
+  }
   bool affects(const ir::ExprPtr &expr) const;
   ir::ExprPtr atFirstLane(const ir::ExprPtr &expr) const;
 };

@@ -25,7 +25,8 @@ public:
     const VariableCounts assignments = countAssignments(kernel.body);
     const auto learn = [&](const Block &block) {
       for (std::size_t i = 0; i < block.size(); ++i) {
-        if (block[i].is(Stmt::Kind::Assign) && assignments.lookup(block[i].target) == 1) values_[block[i].target] = block[i].operands[0];
+        if (block[i].is(Stmt::Kind::Assign) && assignments.lookup(block[i].target) == 1)
+          values_[block[i].target] = block[i].operands[0];
         const auto counted = findCountedLoop(block, i);
         if (counted && assignments.lookup(counted->counter) == 2 && countsUp(block[i], *counted))
           counters_[counted->counter] = {counted->start, block[i].operands[0]};
@@ -52,7 +53,9 @@ public:
       if (expr->builtin != Builtin::ThreadIdx && expr->builtin != Builtin::BlockIdx) return nullptr;
       return below(builtin(expr->builtin == Builtin::ThreadIdx ? Builtin::BlockDim : Builtin::GridDim, expr->bits));
     case Op::Convert: return rangeOf(operands[0]);
-    case Op::Offset: return combine(Op::Add, rangeOf(operands[0]), combine(Op::Mul, rangeOf(operands[1]), constant(Type::I64, expr->bits)));
+    case Op::Offset:
+      return combine(Op::Add, rangeOf(operands[0]),
+                     combine(Op::Mul, rangeOf(operands[1]), constant(Type::I64, expr->bits)));
     case Op::Neg: return combine(Op::Sub, constant(Type::I64, 0), rangeOf(operands[0]));
     case Op::Add:
     case Op::Sub:
@@ -67,7 +70,8 @@ public:
     case Op::Shr: {
       if (!byConstant || operands[1]->bits > 30) return nullptr;
       const ExprPtr factor = constant(Type::I64, 1 << operands[1]->bits);
-      return expr->op == Op::Shl ? combine(Op::Mul, rangeOf(operands[0]), factor) : helper("cu2asc::quotient(", {rangeOf(operands[0]), factor});
+      return expr->op == Op::Shl ? combine(Op::Mul, rangeOf(operands[0]), factor)
+                                 : helper("cu2asc::quotient(", {rangeOf(operands[0]), factor});
     }
     default: return nullptr;
     }
@@ -81,13 +85,16 @@ private:
     return (condition->op == Op::Lt || condition->op == Op::Le) && counted.stepIndex + 1 == loop.body.size() &&
            Polynomial::ideal(condition->operands[0]) == Polynomial::ideal(read(counted.counter)) &&
            !reads(condition->operands[1], counted.counter) && counted.next->op == Op::Add &&
-           counted.next->operands[0]->variable == counted.counter && !mayWrapBelowZero(convert(Type::U32, counted.next->operands[1]));
+           counted.next->operands[0]->variable == counted.counter &&
+           !mayWrapBelowZero(convert(Type::U32, counted.next->operands[1]));
   }
 
   static ExprPtr helper(const std::string &open, const std::vector<ExprPtr> &ranges) {
     return llvm::is_contained(ranges, nullptr) ? nullptr : listOf(ranges, open, ")");
   }
-  static ExprPtr between(ExprPtr lowest, ExprPtr highest) { return helper("cu2asc::between(", {std::move(lowest), std::move(highest)}); }
+  static ExprPtr between(ExprPtr lowest, ExprPtr highest) {
+    return helper("cu2asc::between(", {std::move(lowest), std::move(highest)});
+  }
   static ExprPtr below(ExprPtr extent) { return helper("cu2asc::below(", {std::move(extent)}); }
   static ExprPtr combine(Op op, const ExprPtr &a, const ExprPtr &b) { return a && b ? binary(op, a, b) : nullptr; }
 
@@ -98,7 +105,8 @@ private:
     if (const ExprPtr value = values_.lookup(variable)) return rangeOf(value);
     const auto [start, condition] = counters_.lookup(variable);
     if (!start) return nullptr;
-    return between(rangeOf(start), combine(Op::Sub, rangeOf(condition->operands[1]), constant(Type::I64, condition->op == Op::Lt)));
+    return between(rangeOf(start),
+                   combine(Op::Sub, rangeOf(condition->operands[1]), constant(Type::I64, condition->op == Op::Lt)));
   }
 
   const Kernel &kernel_;
@@ -119,7 +127,8 @@ struct Cluster {
 std::vector<Cluster> clustersOf(const Aliasing &aliasing, const std::vector<Access> &accesses) {
   std::vector<Cluster> clusters;
   for (const Access &access : accesses) {
-    auto cluster = llvm::find_if(clusters, [&](const Cluster &other) { return aliasing.distance(other.lowest, access); });
+    auto cluster =
+        llvm::find_if(clusters, [&](const Cluster &other) { return aliasing.distance(other.lowest, access); });
     if (cluster == clusters.end()) cluster = clusters.insert(cluster, {access});
     const std::int64_t distance = *aliasing.distance(cluster->lowest, access);
     cluster->bytes = std::max(cluster->bytes, distance + sizeOf(access.type)) - std::min<std::int64_t>(distance, 0);
@@ -133,13 +142,17 @@ std::vector<Cluster> clustersOf(const Aliasing &aliasing, const std::vector<Acce
 
 } // namespace
 
-ExprPtr testOfApartness(const Kernel &kernel, const std::vector<Access> &accesses, const std::vector<Axis> &axes, bool allowsInPlace) {
+ExprPtr testOfApartness(const Kernel &kernel, const std::vector<Access> &accesses, const std::vector<Axis> &axes,
+                        bool allowsInPlace) {
   const Aliasing aliasing(kernel);
   llvm::MapVector<const Variable *, std::vector<Access>> byRoot;
   for (const Access &access : accesses)
     if (!access.isShared() && !aliasing.isRestricted(access)) byRoot[access.root].push_back(access);
-  const auto isWritten = [](const auto &entry) { return llvm::any_of(entry.second, [](const Access &access) { return access.writes; }); };
-  if (byRoot.contains(nullptr)) return llvm::any_of(accesses, [](const Access &access) { return access.writes; }) ? nullptr : boolean(true);
+  const auto isWritten = [](const auto &entry) {
+    return llvm::any_of(entry.second, [](const Access &access) { return access.writes; });
+  };
+  if (byRoot.contains(nullptr))
+    return llvm::any_of(accesses, [](const Access &access) { return access.writes; }) ? nullptr : boolean(true);
   if (byRoot.size() < 2 || llvm::none_of(byRoot, isWritten)) return boolean(true);
 
   Bounder bounder(kernel, axes);
@@ -158,7 +171,8 @@ ExprPtr testOfApartness(const Kernel &kernel, const std::vector<Access> &accesse
     }
     std::vector<ExprPtr> fields{read(entry.first), range, number(bytes)};
     if (allowsInPlace && clusters.size() == 1 && !clusters[0].isAtomic) {
-      const std::pair pattern(Polynomial::ideal(clusters[0].lowest.address) - Polynomial::ideal(read(entry.first)), bytes);
+      const std::pair pattern(Polynomial::ideal(clusters[0].lowest.address) - Polynomial::ideal(read(entry.first)),
+                              bytes);
       if (!llvm::is_contained(patterns, pattern)) patterns.push_back(pattern);
       fields.push_back(number(llvm::find(patterns, pattern) - patterns.begin() + 1));
     }
@@ -187,10 +201,13 @@ ExprPtr testOfDistinctTrips(const Kernel &kernel, const std::vector<Access> &acc
       const ExprPtr stride = strideOf(address, loop.variable);
       if (!stride || !isKnownAtLaunch(kernel, stride)) return nullptr;
       if (stride->isConstant() && std::abs(stride->integer()) < cluster.bytes) return nullptr;
-      if (!stride->isConstant() || loops.size() > 1) steps.push_back(listOf({stride, convert(Type::I64, loop.extent)}, "{", "}"));
+      if (!stride->isConstant() || loops.size() > 1)
+        steps.push_back(listOf({stride, convert(Type::I64, loop.extent)}, "{", "}"));
     }
     if (!steps.empty())
-      test = binary(Op::And, test, targetValue(Type::Bool, "cu2asc::areDistinct($0, $1)", {number(cluster.bytes), listOf(steps, "{", "}")}));
+      test = binary(
+          Op::And, test,
+          targetValue(Type::Bool, "cu2asc::areDistinct($0, $1)", {number(cluster.bytes), listOf(steps, "{", "}")}));
   }
   return test;
 }

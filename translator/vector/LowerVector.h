@@ -18,13 +18,17 @@ enum Mark : unsigned {
   kCompute = 1 << 2,
   kCopyOut = 1 << 3,
   kPhases = kPlan | kCopyIn | kCompute | kCopyOut,
-  kUnordered = 1 << 4, ///< A plain vector instruction that writes its first operand.
-  kInPlace = 1 << 5,   ///< Its first operand may share memory with another.
-  kCopy = 1 << 6,
-  kLate = 1 << 7,   ///< A load that an earlier store of the kernel may have changed the result of.
-  kWide = 1 << 8,   ///< A loop that makes many trips of a thread-strided loop at once.
-  kSlices = 1 << 9, ///< The part of a wide loop that must go trip by trip.
+  kDefines = 1 << 4,   ///< It only writes the tensor that is its first operand.
+  kUnordered = 1 << 5, ///< A plain vector instruction, which nothing orders before the next.
+  kInPlace = 1 << 6,   ///< Its first operand may share memory with another.
+  kCopy = 1 << 7,
+  kLate = 1 << 8,    ///< A load that an earlier store of the kernel may have changed the result of.
+  kWide = 1 << 9,    ///< A loop that makes many trips of a thread-strided loop at once. Its second operand is the step.
+  kSlices = 1 << 10, ///< The part of a wide loop that must go trip by trip. Its operand is the trip's number.
 };
+
+/// What CUDA allows a launch unless the program asks for more.
+inline constexpr std::uint64_t kDynamicSharedBytes = 48 * 1024;
 
 /// Thrown where the vector rung cannot go on.
 struct Unsupported {
@@ -46,6 +50,8 @@ struct Window {
 struct Placement {
   const ir::Variable *tensor = nullptr;
   unsigned slot = 0;
+  unsigned slots = 1;
+  unsigned part = 0; ///< Which of a slot's 32 masks.
 };
 
 /// What the generated class must set up.

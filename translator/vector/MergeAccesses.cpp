@@ -83,7 +83,8 @@ private:
   bool ownsAddress(const Access &store) const {
     const auto strides = shapes_.stridesOf(store.address);
     return !inLockStep_ && store.root && strides && strides->column->isConstant() && !strides->column->is(0) &&
-           llvm::all_of(accesses_, [&](const Access &other) { return other.root != store.root || isSame(other, store); });
+           llvm::all_of(accesses_,
+                        [&](const Access &other) { return other.root != store.root || isSame(other, store); });
   }
 
   void sinkStores(Block &block, std::size_t index, const Contents &before) {

@@ -33,7 +33,8 @@ public:
       stmt.operands[0] = rebuild(stmt.operands[0], {expose(stmt.operands[0]->operands[0], result)});
     } else {
       for (ExprPtr &operand : stmt.operands) operand = expose(operand, result);
-      if (stmt.is(Kind::Store) && stmt.operands[1]->type == Type::Bool) stmt.operands[1] = convert(Type::U8, stmt.operands[1]);
+      if (stmt.is(Kind::Store) && stmt.operands[1]->type == Type::Bool)
+        stmt.operands[1] = convert(Type::U8, stmt.operands[1]);
     }
     result.push_back(std::move(stmt));
     editEachStmt(result, [&](Stmt &inner) { inner.place = inner.place.line == 0 ? original.place : inner.place; });
@@ -102,7 +103,8 @@ private:
     const VariableSet changed = variablesAssigned(stmt);
     if (changed.empty()) return;
     for (auto entry = known.begin(); entry != known.end(); ++entry)
-      if (changed.contains(entry->first) || anyNode(entry->second, [&](const Expr &node) { return changed.contains(node.variable); }))
+      if (changed.contains(entry->first) ||
+          anyNode(entry->second, [&](const Expr &node) { return changed.contains(node.variable); }))
         known.erase(entry);
   }
 
@@ -117,7 +119,8 @@ private:
     if (isFloat(value->type) || countNodes(value) > kMaxNodes || readsMemory(value)) return false;
     if (value->operands.empty() || isKnownAtLaunch(kernel_, value)) return value->op != Op::Target;
     if (anyNode(value, [](const Expr &node) { return node.op == Op::Target || node.op == Op::Call; })) return false;
-    const bool hasPosition = anyNode(value, [&](const Expr &node) { return node.op == Op::Builtin || positions_.contains(node.variable); });
+    const bool hasPosition =
+        anyNode(value, [&](const Expr &node) { return node.op == Op::Builtin || positions_.contains(node.variable); });
     // No tensor can hold these, and a division in them is for `cutTiles` to take out first.
     if (isPointer(value->type) || (sizeOf(value->type) == 8 && !(hasPosition && mayFault(value)))) return true;
     return hasPosition && isSumOfProducts(value);
@@ -132,7 +135,8 @@ void recogniseRemainders(Block &body) {
   const VariableCounts assignments = countAssignments(body);
   Substitution quotients;
   forEachStmt(body, [&](const Stmt &stmt) {
-    if (stmt.is(Kind::Assign) && stmt.operands[0]->op == Op::Div && assignments.lookup(stmt.target) == 1 && !readsMemory(stmt.operands[0]) &&
+    if (stmt.is(Kind::Assign) && stmt.operands[0]->op == Op::Div && assignments.lookup(stmt.target) == 1 &&
+        !readsMemory(stmt.operands[0]) &&
         !anyNode(stmt.operands[0], [&](const Expr &node) { return assignments.lookup(node.variable) > 1; }))
       quotients[stmt.target] = stmt.operands[0];
   });
@@ -141,7 +145,8 @@ void recogniseRemainders(Block &body) {
     const std::vector<ExprPtr> &factors = node->operands[1]->operands;
     for (const std::size_t i : {0, 1}) {
       const ExprPtr quotient = factors[i]->variable ? quotients.lookup(factors[i]->variable) : factors[i];
-      if (quotient && quotient->op == Op::Div && equal(quotient->operands[0], node->operands[0]) && equal(quotient->operands[1], factors[1 - i]))
+      if (quotient && quotient->op == Op::Div && equal(quotient->operands[0], node->operands[0]) &&
+          equal(quotient->operands[1], factors[1 - i]))
         return binary(Op::Rem, node->operands[0], factors[1 - i]);
     }
     return nullptr;
@@ -152,7 +157,9 @@ void recogniseRemainders(Block &body) {
 ExprPtr stepOf(const Stmt &stmt) {
   if (!stmt.is(Kind::Assign)) return nullptr;
   const ExprPtr &next = stmt.operands[0];
-  if ((next->op != Op::Add && next->op != Op::Sub && next->op != Op::Offset) || isFloat(next->type) || sizeOf(next->type) < 4) return nullptr;
+  if ((next->op != Op::Add && next->op != Op::Sub && next->op != Op::Offset) || isFloat(next->type) ||
+      sizeOf(next->type) < 4)
+    return nullptr;
   if (next->operands[0]->variable != stmt.target) return nullptr;
   return next->op == Op::Sub ? unary(Op::Neg, next->operands[1]) : next->operands[1];
 }
@@ -176,7 +183,9 @@ const char *whyUnsupported(const Stmt &stmt) {
 
 void checkSupport(const Kernel &kernel) {
   const Uniformity uniformity(kernel.body, isThreadPosition);
-  const auto waits = [](const Block &arm) { return anyStmt(arm, [](const Stmt &stmt) { return stmt.isCollective(); }); };
+  const auto waits = [](const Block &arm) {
+    return anyStmt(arm, [](const Stmt &stmt) { return stmt.isCollective(); });
+  };
   forEachStmt(kernel.body, [&](const Stmt &stmt) {
     if (const char *why = whyUnsupported(stmt)) throw Unsupported{stmt.place, why};
     if (stmt.is(Kind::If) && waits(stmt.body) && waits(stmt.otherwise) && uniformity.varies(stmt.operands[0]))
@@ -185,7 +194,8 @@ void checkSupport(const Kernel &kernel) {
 }
 
 bool cooperates(const Kernel &kernel) {
-  return !objectsUsed(kernel.body).empty() || anyStmt(kernel.body, [](const Stmt &stmt) { return stmt.isCollective(); });
+  return !objectsUsed(kernel.body).empty() ||
+         anyStmt(kernel.body, [](const Stmt &stmt) { return stmt.isCollective(); });
 }
 
 void exposeLoads(Kernel &kernel) {
@@ -202,6 +212,16 @@ void inlineIndexes(Kernel &kernel, const VariableSet &positions) {
     return std::move(stmt.operands[0]->is(0) ? stmt.otherwise : stmt.body);
   });
   removeDeadCode(kernel.body);
+}
+
+VariableSet loopCounters(const Block &body) {
+  VariableSet counters;
+  forEachStmt(body, [&](const Stmt &loop) {
+    if (!loop.is(Kind::While)) return;
+    for (const Stmt &stmt : loop.body)
+      if (stepOf(stmt) && reads(loop.operands[0], stmt.target)) counters.insert(stmt.target);
+  });
+  return counters;
 }
 
 void splitCounters(Kernel &kernel, const Variable *column, const Variable *row) {
@@ -228,8 +248,10 @@ void splitCounters(Kernel &kernel, const Variable *column, const Variable *row) 
           const bool isAddress = next->op == Op::Offset;
           const Variable *first = start->target = kernel.temporary(counter->name + "Start", counter->type);
           const bool grows = !mayWrapBelowZero(convert(bitsType(step->type), step));
-          const Variable *moved = kernel.add(Variable{.name = counter->name + "Offset", .type = isAddress ? Type::I64 : counter->type, .neverNegative = grows});
-          const Substitution now{{counter, isAddress ? offset(read(first), read(moved), next->bits) : binary(Op::Add, read(first), read(moved))}};
+          const Variable *moved = kernel.add(Variable{
+              .name = counter->name + "Offset", .type = isAddress ? Type::I64 : counter->type, .neverNegative = grows});
+          const Substitution now{{counter, isAddress ? offset(read(first), read(moved), next->bits)
+                                                     : binary(Op::Add, read(first), read(moved))}};
           loop.body[k].target = moved;
           loop.body[k].operands[0] = binary(Op::Add, read(moved), convert(moved->type, step));
           loop.operands[0] = substitute(loop.operands[0], now);
@@ -269,8 +291,9 @@ Type accessedType(const Stmt &stmt) { return stmt.operands[isLoad(stmt) ? 0 : 1]
 
 bool isReadOutside(const Block &body, const Stmt &part, const Variable *variable) {
   return llvm::any_of(body, [&](const Stmt &stmt) {
-    return &stmt != &part && (llvm::any_of(stmt.operands, [&](const ExprPtr &operand) { return reads(operand, variable); }) ||
-                              isReadOutside(stmt.body, part, variable) || isReadOutside(stmt.otherwise, part, variable));
+    return &stmt != &part &&
+           (llvm::any_of(stmt.operands, [&](const ExprPtr &operand) { return reads(operand, variable); }) ||
+            isReadOutside(stmt.body, part, variable) || isReadOutside(stmt.otherwise, part, variable));
   });
 }
 

@@ -22,6 +22,9 @@ void exposeLoads(ir::Kernel &kernel);
 /// variables that count as such, like `threadIdx`.
 void inlineIndexes(ir::Kernel &kernel, const ir::VariableSet &positions = {});
 
+/// The variables that loops both test and change.
+ir::VariableSet loopCounters(const ir::Block &body);
+
 /// Splits a counter that starts differently in each lane into that start and a uniform offset.
 ///
 ///   for (j = lane; j < n; j += step)  =>  for (offset = 0; lane + offset < n; offset += step)
@@ -35,7 +38,9 @@ void widenFlags(ir::Kernel &kernel, llvm::function_ref<bool(const ir::Variable *
 /// Gives:  a shared address has the type LocalPointer, and its offset as its one operand.
 std::uint64_t placeSharedMemory(ir::Kernel &kernel);
 
-inline bool isLoad(const ir::Stmt &stmt) { return stmt.is(ir::Stmt::Kind::Assign) && stmt.operands[0]->op == ir::Op::Load; }
+inline bool isLoad(const ir::Stmt &stmt) {
+  return stmt.is(ir::Stmt::Kind::Assign) && stmt.operands[0]->op == ir::Op::Load;
+}
 
 /// Null unless the statement is a load, a store or an atomic.
 ir::ExprPtr addressIn(const ir::Stmt &stmt);

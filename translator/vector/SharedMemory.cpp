@@ -25,7 +25,8 @@ public:
         return;
       }
       for (ExprPtr &operand : stmt.operands)
-        operand = &operand == stmt.operands.data() && !isLoad(stmt) && addressIn(stmt) ? address(operand) : value(operand);
+        operand =
+            &operand == stmt.operands.data() && !isLoad(stmt) && addressIn(stmt) ? address(operand) : value(operand);
     });
     return bytes;
   }

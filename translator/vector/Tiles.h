@@ -20,15 +20,16 @@ void mergeAccesses(ir::Kernel &kernel, const LaneSpace &lanes, bool rootsAreApar
 /// One DMA between global memory and a window.
 struct Transfer {
   Window window;
-  std::int64_t stride = 1;       ///< In elements, from one lane to the next.
-  std::vector<Access> accesses;  ///< In program order.
-  std::vector<unsigned> fields;  ///< Each one's place in its lane's group of elements.
+  std::int64_t stride = 1;      ///< In elements, from one lane to the next.
+  std::vector<Access> accesses; ///< In program order.
+  std::vector<unsigned> fields; ///< Each one's place in its lane's group of elements.
   bool isReadOnce = false;
   const ir::Variable *gathered = nullptr; ///< Holds the fields of a strided store, one tile apart.
 };
 
 /// Picks the accesses that can go through queues: loads before the tile's work, and stores after it.
-std::vector<Transfer> planTransfers(const ir::Kernel &kernel, const LaneSpace &lanes, const Aliasing &aliasing, std::size_t axes);
+std::vector<Transfer> planTransfers(const ir::Kernel &kernel, const LaneSpace &lanes, const Aliasing &aliasing,
+                                    std::size_t axes);
 
 /// The values that a phase other than Compute cannot work out again. With `afterStores`, that is all loaded ones.
 Shapes unrepeatableValues(const ir::Block &body, const LaneSpace &lanes, bool afterStores);

@@ -32,8 +32,13 @@ public:
 
   __aicore__ inline uint32_t Capacity() const { return capacity_; }
 
-  template <typename T> __aicore__ inline Lanes<T> Get(uint32_t tensor) {
-    return buffer_.GetWithOffset<T>(capacity_ * 4 / sizeof(T), tensor * capacity_ * 4);
+  template <typename T> __aicore__ inline Lanes<T> Get(uint32_t tensor, uint32_t tensors = 1) {
+    return buffer_.GetWithOffset<T>(tensors * capacity_ * 4 / sizeof(T), tensor * capacity_ * 4);
+  }
+
+  __aicore__ inline void Clear() {
+    AscendC::Duplicate(Get<int32_t>(0, tensors_), int32_t{0}, static_cast<int32_t>(tensors_ * capacity_));
+    VectorBarrier();
   }
 
   /// One of the 32 masks that fit in a tensor.

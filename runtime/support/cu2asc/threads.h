@@ -63,7 +63,7 @@ public:
   __aicore__ inline bool HasWork() const { return remaining_ != 0; }
 
   /// Through this core's share of the blocks.
-  __aicore__ inline void StartBlocks() { MoveToBlock(TakeShare(grid_.blocks)); }
+  __aicore__ inline void StartBlocks(uint64_t core) { MoveToBlock(TakeShare(core, grid_.blocks)); }
   __aicore__ inline void NextBlock() {
     --remaining_;
     StepBlock();
@@ -81,8 +81,8 @@ public:
   }
 
   /// Through this core's share of all the threads.
-  __aicore__ inline void StartThreads() {
-    const uint64_t first = TakeShare(grid_.blocks * grid_.blockThreads);
+  __aicore__ inline void StartThreads(uint64_t core) {
+    const uint64_t first = TakeShare(core, grid_.blocks * grid_.blockThreads);
     MoveToBlock(first / grid_.blockThreads);
     thread = static_cast<uint32_t>(first % grid_.blockThreads);
     threadIdx = Split(thread, grid_.blockDim);
@@ -109,8 +109,7 @@ private:
     ++index.z;
   }
 
-  __aicore__ inline uint64_t TakeShare(uint64_t total) {
-    const uint64_t core = AscendC::GetBlockIdx();
+  __aicore__ inline uint64_t TakeShare(uint64_t core, uint64_t total) {
     const uint64_t cores = AscendC::GetBlockNum();
     const uint64_t extra = total % cores;
     remaining_ = total / cores + (core < extra ? 1 : 0);

@@ -1,0 +1,191 @@
+#include "translator/vector/LowerVector.h"
+
+#include "translator/ir/Build.h"
+#include "translator/ir/Verify.h"
+#include "translator/passes/Passes.h"
+#include "translator/scalar/Steps.h"
+#include "translator/vector/Axes.h"
+#include "translator/vector/Blocks.h"
+#include "translator/vector/Buffers.h"
+#include "translator/vector/Normalize.h"
+#include "translator/vector/Vectorizer.h"
+
+namespace cu2asc::vector {
+namespace {
+
+using namespace ir;
+
+constexpr unsigned kMaxBlockThreads = 1024;
+/// Each tensor is scanned against the others, so time grows with the square of a kernel's length.
+constexpr std::size_t kMaxStatements = 3000;
+
+void settleShapes(Kernel &kernel, const LaneSpace &lanes, bool rootsAreApart, bool inLockStep) {
+  mergeAccesses(kernel, lanes, rootsAreApart, inLockStep);
+  removeDeadCode(kernel.body);
+  const Shapes shapes(kernel.body, lanes);
+  widenFlags(kernel, [&](const Variable *variable) { return shapes.varies(variable); });
+  markLateLoads(kernel, rootsAreApart, inLockStep);
+  verify(kernel, "settle-shapes");
+}
+
+void vectorize(Program &program, Vectorizer::Input input, Diagnostics &diagnostics) {
+  Vectorizer vectorizer(std::move(input), program.resources, diagnostics);
+  Block body = vectorizer.run();
+  program.hasLaneLoops = vectorizer.hasLaneLoops();
+  program.kernel.body = std::move(body);
+}
+
+/// Adds the test that absorbed loops need. Gives true if it also lets loads overtake stores, which is worth a test.
+bool guardOverlap(Domain &domain) {
+  Kernel &kernel = domain.kernel;
+  const auto countLate = [&](bool rootsAreApart) {
+    unsigned late = 0;
+    markLateLoads(kernel, rootsAreApart, false);
+    forEachStmt(kernel.body, [&](const Stmt &stmt) { late += (stmt.marks & kLate) != 0 ? 1 : 0; });
+    return late;
+  };
+  const bool helps = countLate(true) < countLate(false);
+  if (!helps && domain.loops.empty()) return false;
+  const ExprPtr test = testOfApartness(kernel, Aliasing(kernel).accessesIn(kernel.body), domain.axes, !helps);
+  if (test) domain.guards.push_back(test);
+  return test && helps;
+}
+
+Program lowerByTiles(Kernel kernel, const VectorRules &rules, Diagnostics &diagnostics) {
+  constexpr unsigned kMaxUnrolledTrips = 8;
+  while (unrollLoops(kernel, kMaxUnrolledTrips, [](const Stmt &loop, const Variable *) {
+    return hasSideEffects(loop) || anyNode(loop.body, [](const Expr &node) { return node.op == Op::Load; });
+  }))
+    cleanUp(kernel);
+  expandRanks(kernel);
+  exposeLoads(kernel);
+  Domain domain = findAxes(std::move(kernel));
+  const bool rootsAreApart = guardOverlap(domain);
+  Program program{.kernel = std::move(domain.kernel), .guards = domain.guards};
+  Kernel &result = program.kernel;
+
+  const LaneSpace lanes{result.add(Variable{.name = "lane", .neverNegative = true})};
+  const Variable *first = domain.axes[0].variable;
+  replace(result.body, [&](const ExprPtr &node) {
+    return node->variable == first ? binary(Op::Add, node, convert(first->type, read(lanes.column))) : nullptr;
+  });
+  VariableSet positions = loopCounters(result.body);
+  positions.insert(lanes.column);
+  inlineIndexes(result, positions);
+  splitCounters(result, lanes.column, nullptr);
+  markLateLoads(result, rootsAreApart, false);
+  cutTiles(result, lanes);
+  splitCounters(result, lanes.column, nullptr);
+  cutTiles(result, lanes);
+  settleShapes(result, lanes, rootsAreApart, false);
+  const std::vector<Transfer> transfers =
+      planTransfers(result, lanes, Aliasing(result, rootsAreApart), domain.axes.size());
+  vectorize(program, {result, rules, lanes, targetValue(Type::U32, "tile.count"), transfers, rootsAreApart},
+            diagnostics);
+
+  Block coordinates;
+  for (const auto [number, axis] : llvm::enumerate(domain.axes)) {
+    const std::string position = number == 0 ? "tile.first" : "tile.outer[" + std::to_string(number - 1) + "]";
+    coordinates.push_back(assign(axis.variable, convert(axis.variable->type, targetValue(Type::I64, position))));
+    program.extents.push_back(axis.extent);
+  }
+  result.body.insert(result.body.begin(), coordinates.begin(), coordinates.end());
+  return program;
+}
+
+Program lowerByBlocks(Kernel original, const VectorRules &rules, Diagnostics &diagnostics) {
+  Program program{.kernel = std::move(original), .byBlocks = true};
+  Kernel &kernel = program.kernel;
+  Resources &resources = program.resources;
+  for (const Object *object : objectsUsed(kernel.body)) {
+    resources.usesShared = true;
+    resources.usesDynamicShared |= object->storage == Storage::DynamicShared;
+  }
+  exposeLoads(kernel);
+  resources.sharedBytes = placeSharedMemory(kernel);
+  const LaneSpace lanes = numberLanes(kernel, program.guards);
+  mergeAccesses(kernel, lanes, false, true);
+  widenLoops(kernel, lanes, program.guards);
+  splitCounters(kernel, lanes.column, lanes.row);
+  settleShapes(kernel, lanes, false, true);
+  vectorize(program,
+            {kernel, rules, lanes, lanes.width ? builtin(Builtin::BlockThreads, 0) : builtin(Builtin::BlockDim, 0)},
+            diagnostics);
+  return program;
+}
+
+/// The longest tile that fits local memory.
+unsigned chooseTileLanes(const Program &program, const Target &target) {
+  constexpr std::uint64_t kGranule = 256;
+  constexpr std::uint64_t kPanelBytes = 32 * 1024 + 64;
+  const Resources &resources = program.resources;
+  std::uint64_t perLane = 4 * (resources.workSlots + resources.scratchTensors + (resources.usesLaneNumbers ? 1 : 0));
+  for (const Window &window : resources.windows) perLane += 2 * window.bytesPerLane();
+  const std::uint64_t fixed = (resources.usesGlobalMemory ? kSupportLocalBytes : 1024) + resources.sharedBytes +
+                              (resources.usesDynamicShared ? kDynamicSharedBytes : 0) +
+                              resources.panels.size() * kPanelBytes;
+  // Helpers take up to 8192 lanes. A block gains from more than its own only in a wide loop, and a panel from fewer.
+  const bool usesHelpers = !resources.headers.empty();
+  const bool isWide = anyNode(program.kernel.body, [](const Expr &node) { return node.text == "kTileLanes"; });
+  const std::uint64_t most = !resources.panels.empty() || (program.byBlocks && !isWide) ? 2048
+                             : usesHelpers                                              ? 8192
+                                                                                        : 16384;
+  const std::uint64_t fewest =
+      program.byBlocks || resources.headers.contains("cu2asc/lane_rows.h") ? kMaxBlockThreads : kGranule;
+  const std::uint64_t lanes =
+      fixed > target.localBytes
+          ? 0
+          : std::min(most, (target.localBytes - fixed) / std::max<std::uint64_t>(perLane, 1) / kGranule * kGranule);
+  if (lanes < fewest) throw Unsupported{program.kernel.place, "its values do not fit in local memory as tensors"};
+  return lanes;
+}
+
+void tidyGuards(Program &program) {
+  std::vector<ExprPtr> guards;
+  for (const ExprPtr &guard : program.guards)
+    for (const ExprPtr &test : conjunctsOf(guard))
+      if (!test->is(1) && llvm::none_of(guards, [&](const ExprPtr &other) { return equal(test, other); }))
+        guards.push_back(test);
+  program.guards = std::move(guards);
+}
+
+} // namespace
+
+std::optional<Program> lowerVector(const Kernel &kernel, const Target &target, Diagnostics &diagnostics) {
+  try {
+    if (countStmts(kernel.body) > kMaxStatements) throw Unsupported{kernel.place, "it is too long"};
+    checkSupport(kernel);
+    Diagnostics remarks;
+    const VectorRules &rules = VectorRules::of(target.name);
+    Program program = cooperates(kernel) ? lowerByBlocks(kernel, rules, remarks) : lowerByTiles(kernel, rules, remarks);
+    scalar::legalizeScalars(program.kernel);
+    pruneInstructions(program.kernel.body, program.resources);
+    placeTensors(program.kernel.body, program.resources);
+    insertBarriers(program.kernel.body, program.resources);
+    program.tileLanes = chooseTileLanes(program, target);
+    tidyGuards(program);
+    diagnostics.append(remarks);
+    return program;
+  } catch (const Unsupported &unsupported) {
+    diagnostics.add("scalar-kernel", unsupported.place.line != 0 ? unsupported.place : kernel.place,
+                    "'" + kernel.name + "' runs on the scalar unit, since " + unsupported.why);
+    return std::nullopt;
+  }
+}
+
+Block phaseOf(const Block &body, Mark phase) {
+  Block result = body;
+  editEachBlock(result, [&](Block &block) {
+    std::erase_if(block, [&](const Stmt &stmt) { return (stmt.marks & kPhases) != 0 && (stmt.marks & phase) == 0; });
+  });
+  if (phase != kCompute) editEachStmt(result, [](Stmt &stmt) { stmt.comment.clear(); });
+  removeDeadCode(result);
+  editEachStmt(result, [](Stmt &stmt) {
+    if (!stmt.is(Stmt::Kind::If) || !stmt.body.empty()) return;
+    std::swap(stmt.body, stmt.otherwise);
+    stmt.operands[0] = negation(stmt.operands[0]);
+  });
+  return result;
+}
+
+} // namespace cu2asc::vector

@@ -1,0 +1,206 @@
+// Expressions: each operation becomes the instruction or helper that `rules/vector/` gives for it.
+#include "translator/analysis/Polynomial.h"
+#include "translator/ir/Build.h"
+#include "translator/vector/Vectorizer.h"
+
+namespace cu2asc::vector {
+namespace {
+
+using namespace ir;
+
+/// The 32-bit expression that has the value of this 64-bit one, if there plainly is one of that type.
+ExprPtr sameValueAs(Type narrow, const ExprPtr &wide) {
+  if (wide->isConstant()) return wide->bits <= INT32_MAX ? convert(narrow, wide) : nullptr;
+  if (wide->op == Op::Convert) {
+    const ExprPtr &source = wide->operands[0];
+    if (!isInteger(source->type) || sizeOf(source->type) > 4 || (isSigned(source->type) && !isSigned(wide->type)))
+      return nullptr;
+    return source->type == narrow || (sizeOf(source->type) < 4 && !isSigned(source->type)) ? convert(narrow, source)
+                                                                                           : nullptr;
+  }
+  if (wide->op != Op::Rem && wide->op != Op::Min && wide->op != Op::Max && wide->op != Op::And && wide->op != Op::Shr)
+    return nullptr;
+  const ExprPtr left = sameValueAs(narrow, wide->operands[0]);
+  const ExprPtr right = wide->op == Op::Shr ? wide->operands[1] : sameValueAs(narrow, wide->operands[1]);
+  return left && right ? binary(wide->op, left, right) : nullptr;
+}
+
+/// The same value without its 64-bit steps; null if it needs them.
+ExprPtr withoutWideSteps(const ExprPtr &expr) {
+  if (expr->operands.empty() || !isInteger(expr->operands[0]->type) || sizeOf(expr->operands[0]->type) != 8)
+    return nullptr;
+  const ExprPtr &wide = expr->operands[0];
+  const bool keepsLowBits =
+      (wide->op >= Op::Add && wide->op <= Op::Mul) || (wide->op >= Op::And && wide->op <= Op::Xor);
+  if (expr->op == Op::Convert && isInteger(expr->type) && keepsLowBits)
+    return convert(expr->type,
+                   binary(wide->op, convert(Type::I32, wide->operands[0]), convert(Type::I32, wide->operands[1])));
+  for (const Type narrow : {Type::I32, Type::U32}) {
+    const ExprPtr left = sameValueAs(narrow, wide);
+    if (left && expr->op == Op::Convert) return convert(expr->type, left);
+    if (const ExprPtr right = left && isComparison(expr->op) ? sameValueAs(narrow, expr->operands[1]) : nullptr)
+      return binary(expr->op, left, right);
+  }
+  return nullptr;
+}
+
+void replaceAll(std::string &text, const std::string &from, const std::string &to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+}
+
+} // namespace
+
+bool isTensor(const ExprPtr &expr) {
+  return expr->variable ? expr->variable->lanes : expr->text == "$0[$1]" && isTensor(expr->operands[0]);
+}
+
+std::string memoryTypeName(Type type) {
+  if (isInteger(type) && type != Type::U32)
+    return (isSigned(type) ? "int" : "uint") + std::to_string(bitsOf(type)) + "_t";
+  return type == Type::F16 ? "half" : type == Type::BF16 ? "bfloat16_t" : type == Type::F32 ? "float" : "int32_t";
+}
+
+ExprPtr brief(const ExprPtr &number) {
+  return number->isConstant() && llvm::isInt<32>(number->integer()) ? convert(Type::I32, number) : number;
+}
+
+void Vectorizer::emit(Stmt stmt, unsigned marks) {
+  stmt.marks |= marks;
+  stmt.place = place_;
+  out_->push_back(std::move(stmt));
+}
+
+ExprPtr Vectorizer::newTensor(Type type) {
+  resources_.usesMasks |= type == Type::Bool;
+  return read(kernel_.add(Variable{.type = *laneType(type), .temporary = true, .lanes = true}));
+}
+
+ExprPtr Vectorizer::tensorOf(const ExprPtr &expr, const ExprPtr &dst) {
+  ExprPtr tensor = isTensor(expr) ? expr : tensors_.lookup(expr->variable);
+  const auto known = llvm::find_if(context_.computed, [&](const auto &entry) { return equal(entry.first, expr); });
+  if (!tensor && known != context_.computed.end()) tensor = known->second;
+  if (!tensor) {
+    tensor = compute(expr, dst);
+    if (!dst) context_.computed.emplace_back(expr, tensor);
+  }
+  return !dst || equal(tensor, dst) ? tensor : instruction("copy", tensor->type, tensor->type, {tensor}, dst);
+}
+
+ExprPtr Vectorizer::compute(const ExprPtr &expr, const ExprPtr &dst) {
+  if (!laneType(expr->type)) throw Unsupported{place_, "it needs 64-bit values that differ between threads"};
+  if (!varies(expr)) return instruction("broadcast", expr->type, expr->type, {expr}, dst);
+  if (const auto strides = isInteger(expr->type) ? shapes_.stridesOf(expr) : std::nullopt)
+    return ramp(expr, *strides, dst);
+  if (const ExprPtr narrower = withoutWideSteps(expr)) return tensorOf(narrower, dst);
+  if (expr->op == Op::Convert && expr->operands[0]->type == Type::F16 && isInteger(expr->type) &&
+      expr->type != Type::I32)
+    return instruction("convert", Type::F32, expr->type, {convert(Type::F32, expr->operands[0])}, dst);
+
+  const std::string op = expr->op == Op::Call ? expr->text : std::string(nameOf(expr->op));
+  const Type type = expr->operands[expr->op == Op::Select ? 1 : 0]->type;
+  const bool fitsLanes =
+      llvm::all_of(expr->operands, [&](const ExprPtr &operand) { return laneType(operand->type).has_value(); });
+  if (const ExprPtr result = fitsLanes ? instruction(op, type, expr->type, expr->operands, dst) : nullptr)
+    return result;
+  if (anyNode(expr, [](const Expr &node) { return node.type == Type::F64; }))
+    throw Unsupported{place_, "it computes in double"};
+  return computeByLanes(operandsInOneLane(expr), "'" + op + "' on " + std::string(nameOf(type)));
+}
+
+ExprPtr Vectorizer::rowsOf(const Strides &strides) const {
+  const ExprPtr zero = constant(Type::I32, 0);
+  const ExprPtr &width = context_.lanes.width;
+  return targetValue(Type::I64, "cu2asc::Rows{$0, $1, $2}",
+                     {brief(strides.column), width ? brief(strides.row) : zero, width ? width : zero});
+}
+
+std::optional<Strides> Vectorizer::elementStrides(const ExprPtr &address, Type type) const {
+  const auto bytes = shapes_.stridesOf(address);
+  if (!bytes || !laneType(type)) return std::nullopt;
+  const Strides strides{inElements(bytes->column, type), inElements(bytes->row, type)};
+  return strides.column && strides.row ? std::optional(strides) : std::nullopt;
+}
+
+ExprPtr Vectorizer::ramp(const ExprPtr &expr, const Strides &strides, const ExprPtr &dst) {
+  const ExprPtr first = convert(Type::I32, context_.lanes.atFirstLane(expr));
+  if (!context_.lanes.width)
+    return instruction("ramp", Type::I32, Type::I32, {first, convert(Type::I32, strides.column)}, dst);
+  const ExprPtr result = dst ? dst : newTensor(Type::I32);
+  emitHelper("cu2asc/lane_rows.h", "cu2asc::RampRows", {result, first, rowsOf(strides)}, false, kDefines);
+  return result;
+}
+
+ExprPtr Vectorizer::instruction(std::string_view op, Type type, Type result, std::vector<ExprPtr> operands,
+                                const ExprPtr &dst) {
+  // Prefer the rule that takes the most scalars as they are; the others are broadcast.
+  unsigned uniform = 0;
+  for (std::size_t i = 0; i < operands.size(); ++i) uniform |= varies(operands[i]) ? 0 : 1U << i;
+  const VectorRule *rule = nullptr;
+  std::string scalars;
+  for (unsigned subset = uniform;; subset = (subset - 1) & uniform) {
+    scalars.clear();
+    for (std::size_t i = 0; i < operands.size(); ++i)
+      if ((subset >> i & 1) != 0) scalars += static_cast<char>('a' + i);
+    if ((rule = rules_.find(op, type, result, scalars)) || subset == 0) break;
+  }
+  if (!rule) return nullptr;
+  const bool copies = llvm::StringRef(rule->emit).starts_with("cu2asc::CopyLanes(");
+  if (copies && op != "copy" && laneType(type) == laneType(result)) return tensorOf(operands[0], dst);
+
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    ExprPtr &operand = operands[i];
+    if (!llvm::is_contained(scalars, 'a' + i))
+      operand = tensorOf(operand);
+    else if (operand->type == Type::BF16)
+      operand = convert(Type::F32, operand);
+  }
+  const bool overlaps =
+      dst && !rule->inPlace && llvm::any_of(operands, [&](const ExprPtr &operand) { return equal(operand, dst); });
+  const ExprPtr written = dst && !overlaps ? dst : newTensor(result);
+  emitRule(*rule, written, operands, kDefines | (op == "copy" ? kCopy : 0));
+  return overlaps ? tensorOf(written, dst) : written;
+}
+
+void Vectorizer::emitRule(const VectorRule &rule, const ExprPtr &dst, const std::vector<ExprPtr> &operands,
+                          unsigned marks) {
+  std::string text = rule.emit + ";";
+  std::vector<ExprPtr> all{dst};
+  for (const ExprPtr &operand : operands) {
+    replaceAll(text, std::string("{") + static_cast<char>('a' + all.size() - 1) + "}",
+               "$" + std::to_string(all.size()));
+    all.push_back(operand);
+  }
+  replaceAll(text, "{dst}", "$0");
+  replaceAll(text, "{scratch}", "scratch");
+  replaceAll(text, "{count}", "$" + std::to_string(all.size()));
+  all.push_back(context_.count);
+  if (!rule.header.empty()) resources_.headers.insert(rule.header);
+  resources_.usesScratch |= rule.emit.find("{scratch}") != std::string::npos;
+  resources_.usesLaneNumbers |= rule.laneNumbers;
+  resources_.scratchTensors = std::max(resources_.scratchTensors, rule.scratch);
+  emit(targetStatement(text, std::move(all)),
+       marks | kCompute | (rule.inPlace ? kInPlace : 0) | (rule.header.empty() ? kUnordered : 0));
+}
+
+ExprPtr Vectorizer::helperCall(const char *header, Type type, const std::string &function,
+                               std::vector<ExprPtr> arguments, bool isMasked) {
+  constexpr unsigned kHelperScratch = 4;
+  resources_.headers.insert(header);
+  resources_.usesScratch = resources_.usesLaneNumbers = true;
+  resources_.scratchTensors = std::max(resources_.scratchTensors, kHelperScratch);
+  if (isMasked && context_.mask) arguments.push_back(context_.mask);
+  std::string text = function + "(";
+  for (std::size_t i = 0; i < arguments.size(); ++i) text += "$" + std::to_string(i) + ", ";
+  text += "scratch, $" + std::to_string(arguments.size()) + ")";
+  arguments.push_back(context_.count);
+  return targetValue(type, text, std::move(arguments));
+}
+
+void Vectorizer::emitHelper(const char *header, const std::string &function, std::vector<ExprPtr> arguments,
+                            bool isMasked, unsigned marks) {
+  const ExprPtr call = helperCall(header, Type::I32, function, std::move(arguments), isMasked);
+  emit(targetStatement(call->text + ";", call->operands), marks | kCompute);
+}
+
+} // namespace cu2asc::vector

@@ -239,7 +239,7 @@ std::string printLaunch(const vector::Program &program, const std::string &class
     for (const ExprPtr &extent : program.extents) extents.push_back(printer.print(vector::brief(extent)));
     unsigned bytesPerLane = 0;
     for (const Window &window : program.resources.windows) bytesPerLane += window.bytesPerLane();
-    arguments.push_back(surroundings.launcherNames.take("tiles"));
+    arguments.push_back(surroundings.launcherNames.take("plan"));
     text = "const cu2asc::Tiling " + arguments.back() + " = cu2asc::planTiles({" + llvm::join(extents, ", ") + "}, " +
            className + "::kTileLanes, " + std::to_string(bytesPerLane) + ");\n";
     cores = arguments.back() + ".cores";
@@ -270,7 +270,8 @@ Variant printVector(const vector::Program &program, const Surroundings &surround
   if (resources.usesShared) headers.insert("cu2asc/shared_lanes.h");
   if (resources.usesGlobalMemory || usesGrid(program)) headers.insert("cu2asc/threads.h");
 
-  const std::string className = surroundings.takeGlobalName("Kernel" + upperCamel(surroundings.stem));
+  const std::string stem = upperCamel(surroundings.stem);
+ const std::string className = surroundings.takeGlobalName(llvm::StringRef(stem).contains("Kernel") ? stem + "Op" : "Kernel" + stem);
   const std::string entry = surroundings.takeGlobalName(surroundings.stem + "_vector");
   ClassPrinter printer(program, headers);
   std::string code = printer.print(className);

@@ -17,7 +17,7 @@ ExprPtr resized(Type type, const ExprPtr &stride) {
 ExprPtr ownStride(const ExprPtr &expr, const Variable *variable) {
   if ((!isInteger(expr->type) && !isPointer(expr->type)) || sizeOf(expr->type) < 4) return nullptr;
   const Type type = integerType(sizeOf(expr->type), true);
-  if (!reads(expr, variable)) return constant(type, 0);
+  if (!variable || !reads(expr, variable)) return constant(type, 0);
   if (expr->variable) return constant(type, 1);
   const std::vector<ExprPtr> &operands = expr->operands;
   const auto of = [&](std::size_t index) {

@@ -117,3 +117,4 @@ template <class T, std::enable_if_t<std::is_signed_v<T>, int> = 0> CU2ASC_API T 
 } // namespace cu2asc::sim::builtins
 
 using namespace cu2asc::sim::builtins;
+using cu2asc::sim::builtins::sqrt; // Or `::sqrt` would find only the C library's.

@@ -1,0 +1,42 @@
+// Launches whose threads depend on their own earlier writes, so that reordering them would change the result.
+#include "buffers.h"
+
+__global__ void shifted(const int *in, int *out, int n) { // scalar
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) out[i] = in[i] + 1;
+}
+
+__global__ void inPlace(const int *in, int *out, int n) { // vector
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) out[i] = in[i] + 1;
+}
+
+__global__ void runningSums(int *rows, int width) { // vector
+    int *row = rows + (blockIdx.x * blockDim.x + threadIdx.x) * width;
+    for (int x = 1; x < width; ++x) row[x] += row[x - 1];
+}
+
+__global__ void lastRowWins(const int *in, int *out, int rows, int pitch) { // scalar
+    for (int r = 0; r < rows; ++r)
+        for (int x = 0; x < 40; ++x) out[r * pitch + x] = in[r * 40 + x];
+}
+
+__global__ void twoOutputs(int *a, int *b, int n) { // vector
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n) return;
+    a[i] = i;
+    b[i] = -i;
+}
+
+__global__ void otherBlockSize(int *a) { // scalar
+    a[blockIdx.x * 128 + threadIdx.x] = 7;
+}
+
+int main() {
+    const int n = 5000;
+    const Integers<int> a(n + 64, 0, 100), b(n, 0, 100), c(n, 0, 100);
+    shifted<<<2, 32>>>(a, a + 64, n);
+    inPlace<<<2, 32>>>(b, b, n);
+    runningSums<<<2, 50>>>(Integers<int>(n, 0, 100), 50);
+    lastRowWins<<<1, 1>>>(b, Integers<int>(n, 0, 100), 20, 10);
+    twoOutputs<<<blocksFor(n), 256>>>(c, c, n);
+    otherBlockSize<<<8, 100>>>(Integers<int>(n, 0, 100));
+}

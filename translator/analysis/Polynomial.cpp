@@ -92,6 +92,12 @@ std::optional<std::int64_t> Polynomial::constant() const {
 
 bool Polynomial::hasAtom(const ExprPtr &atom) const { return !coefficientOf(atom).terms_.empty(); }
 
+std::vector<ExprPtr> Polynomial::atoms() const {
+  std::vector<ExprPtr> all;
+  for (const Term &term : terms_) llvm::append_range(all, term.factors);
+  return all;
+}
+
 Polynomial Polynomial::coefficientOf(const ExprPtr &atom) const {
   Polynomial coefficient;
   for (Term term : terms_) {

@@ -20,6 +20,7 @@ public:
   std::optional<std::int64_t> constant() const;
   Polynomial withoutConstant() const { return *this - Polynomial(constantTerm()); }
   bool hasAtom(const ExprPtr &atom) const;
+  std::vector<ExprPtr> atoms() const;
   /// What multiplies the atom.
   Polynomial coefficientOf(const ExprPtr &atom) const;
   Polynomial with(const ExprPtr &atom, const Polynomial &value) const;

@@ -236,12 +236,16 @@ std::string printLaunch(const vector::Program &program, const std::string &class
   std::string cores = "cu2asc::coresForBlocks(" + (program.byBlocks ? arguments.back() : "") + ")";
   if (!program.byBlocks) {
     std::vector<std::string> extents;
-    for (const ExprPtr &extent : program.extents) extents.push_back(printer.print(vector::brief(extent)));
+    for (const auto &[points, pitch] : program.extents)
+      extents.push_back("{" + printer.print(vector::brief(points)) +
+                        (pitch ? ", " + printer.print(vector::brief(pitch)) : "") + "}");
+    const bool hasLoop = anyStmt(program.kernel.body, [](const Stmt &stmt) { return stmt.isLoop(); });
     unsigned bytesPerLane = 0;
     for (const Window &window : program.resources.windows) bytesPerLane += window.bytesPerLane();
     arguments.push_back(surroundings.launcherNames.take("plan"));
     text = "const cu2asc::Tiling " + arguments.back() + " = cu2asc::planTiles({" + llvm::join(extents, ", ") + "}, " +
-           className + "::kTileLanes, " + std::to_string(bytesPerLane) + ");\n";
+           className + "::kTileLanes, " + std::to_string(bytesPerLane) + (hasLoop ? ", cu2asc::kLoopGranule" : "") +
+           ");\n";
     cores = arguments.back() + ".cores";
   }
   text += entry + "<<<" + cores + ", 0, " + launch + ".stream>>>(" + llvm::join(arguments, ", ") + ");\n";
@@ -271,7 +275,8 @@ Variant printVector(const vector::Program &program, const Surroundings &surround
   if (resources.usesGlobalMemory || usesGrid(program)) headers.insert("cu2asc/threads.h");
 
   const std::string stem = upperCamel(surroundings.stem);
- const std::string className = surroundings.takeGlobalName(llvm::StringRef(stem).contains("Kernel") ? stem + "Op" : "Kernel" + stem);
+  const std::string className =
+      surroundings.takeGlobalName(llvm::StringRef(stem).contains("Kernel") ? stem + "Op" : "Kernel" + stem);
   const std::string entry = surroundings.takeGlobalName(surroundings.stem + "_vector");
   ClassPrinter printer(program, headers);
   std::string code = printer.print(className);

@@ -129,6 +129,13 @@ ExprPtr convert(Type type, ExprPtr value) {
     if (truncatesAgain || (keepsValue(source->type, value->type) && !changesOverflow && !isPointer(type)))
       return convert(type, source);
   }
+  // `i += blockDim.x` converts an `int` there and back.
+  if ((value->op == Op::Add || value->op == Op::Sub) && isInteger(type) && isInteger(value->type) &&
+      sizeOf(type) <= sizeOf(value->type) && sizeOf(type) >= 4) {
+    const ExprPtr &left = value->operands[0];
+    if (left->op == Op::Convert && left->operands[0]->variable && left->operands[0]->type == type)
+      return binary(value->op, left->operands[0], convert(type, value->operands[1]));
+  }
   if (type == Type::Bool) return binary(Op::Ne, value, constant(value->type, 0));
   if (value->isConstant())
     if (const auto bits = foldConvert(type, *value)) return constant(type, *bits);

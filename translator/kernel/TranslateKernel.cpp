@@ -44,9 +44,11 @@ std::vector<emit::Variant> lowerInstance(ir::Kernel kernel, const clang::Functio
   ir::prepare(kernel, options.demoteDouble);
   remarkOnDoubles(kernel, diagnostics);
   std::vector<emit::Variant> variants;
-  if (const auto program = options.scalarOnly ? std::nullopt : vector::lowerVector(kernel, target, diagnostics)) {
-    variants.push_back(emit::printVector(*program, surroundings));
-    if (!emit::isGuarded(*program)) return variants;
+  if (!options.scalarOnly) {
+    for (const vector::Program &program : vector::lowerVector(kernel, target, diagnostics)) {
+      variants.push_back(emit::printVector(program, surroundings));
+      if (!emit::isGuarded(program)) return variants;
+    }
   }
   const std::string purpose =
       variants.empty()

@@ -22,6 +22,7 @@ struct Access {
 struct Axis {
   const ir::Variable *variable = nullptr;
   ir::ExprPtr extent;
+  ir::ExprPtr pitch; ///< If set, a step along it does to the kernel just what so many lanes further do.
 };
 
 class Aliasing {

@@ -218,41 +218,6 @@ ExprPtr testOfIndependence(const Domain &domain) {
   return testOfDistinctTrips(domain.kernel, accesses, domain.loops, variablesAssigned(domain.kernel.body));
 }
 
-/// A rough cost of memory traffic if this axis gives the lanes.
-unsigned costOfLanes(const Block &body, const Axis &axis) {
-  // Quotients and remainders follow their dividends, once tiles are cut.
-  Substitution values;
-  const VariableCounts assignments = countAssignments(body);
-  unsigned cost = 0;
-  forEachStmt(body, [&](const Stmt &stmt) {
-    if (stmt.is(Kind::Assign) && isInteger(stmt.target->type) && assignments.lookup(stmt.target) == 1) {
-      const ExprPtr value = substitute(stmt.operands[0], values);
-      if (countNodes(value) < 200) values[stmt.target] = value;
-    }
-    if (!addressIn(stmt)) return;
-    const ExprPtr stride = strideOf(substitute(addressIn(stmt), values), axis.variable);
-    const bool loads = isLoad(stmt);
-    if (!stride)
-      cost += 4;
-    else if (stride->is(0))
-      cost += loads ? 0 : 16;
-    else if (stride->isConstant() && std::abs(stride->integer()) <= 16 * sizeOf(accessedType(stmt)))
-      cost += 1;
-    else
-      cost += loads ? 8 : 12;
-  });
-  return cost;
-}
-
-unsigned chooseLanes(Domain &domain) {
-  if (domain.axes.empty())
-    domain.axes.push_back({addAxisVariable(domain.kernel, "thread", Type::I32), constant(Type::I64, 1)});
-  const auto cost = [&](const Axis &axis) { return costOfLanes(domain.kernel.body, axis); };
-  const auto best = std::ranges::min_element(domain.axes, {}, cost);
-  std::rotate(domain.axes.begin(), best, best + 1);
-  return cost(domain.axes[0]);
-}
-
 } // namespace
 
 void expandRanks(Kernel &kernel) {
@@ -275,6 +240,8 @@ void expandRanks(Kernel &kernel) {
 Domain findAxes(Kernel kernel) {
   Domain best{std::move(kernel)};
   numberThreads(best);
+  if (best.axes.empty())
+    best.axes.push_back({addAxisVariable(best.kernel, "thread", Type::I32), constant(Type::I64, 1)});
   std::optional<Domain> next = best;
   hoistBounds(best);
   unsigned lowestCost = chooseLanes(best);

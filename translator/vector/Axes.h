@@ -21,6 +21,16 @@ struct Domain {
 /// Gives:  no `threadIdx` or `blockIdx`. If there are `loops`, the launcher must also pass `testOfApartness`.
 Domain findAxes(ir::Kernel kernel);
 
+/// Puts first the axis along which memory moves best, and gives a rough cost of that.
+unsigned chooseLanes(Domain &domain);
+
+/// Whether the axis alone would make tiles of only a few lanes.
+bool isShort(const Axis &axis);
+
+/// Writes as a loop the statements that do the same to each field of a packed value, such as a `float4`. The loop
+/// means the same only if its trips are independent, so the kernel is of no use unless `findAxes` absorbs it.
+void rerollFields(ir::Kernel &kernel);
+
 /// Writes a thread's or block's rank in terms of its three indexes.
 void expandRanks(ir::Kernel &kernel);
 

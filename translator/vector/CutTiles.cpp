@@ -15,8 +15,8 @@ constexpr std::int64_t kLongestStride = 4096;
 
 class TileCutter {
 public:
-  TileCutter(Kernel &kernel, const LaneSpace &lanes)
-      : kernel_(kernel), lanes_(lanes), shapes_(unrepeatableValues(kernel.body, lanes, false)) {}
+  TileCutter(Kernel &kernel, const LaneSpace &lanes, std::vector<ExprPtr> *periods)
+      : kernel_(kernel), lanes_(lanes), periods_(periods), shapes_(unrepeatableValues(kernel.body, lanes, false)) {}
 
   bool run() {
     cut(kernel_.body);
@@ -72,7 +72,13 @@ private:
         return cutComparison(swaps ? mirrored(node)->op : node->op, moving, strides->column, fixed);
       if (!commutes) return cutDivision(node->op, moving, strides->column, fixed);
       const ExprPtr isInside = cutComparison(node->op == Op::Min ? Op::Le : Op::Ge, moving, strides->column, fixed);
-      return select(named("isInside", isInside), moving, fixed);
+      if (!strides->column->is(1)) return select(named("isInside", isInside), moving, fixed);
+      // The few lanes that are clamped go one by one, so that the others have a stride that a queue can take.
+      Stmt goAlone = targetStatement("if ($0) tile.count = 1;", {negation(isInside)});
+      goAlone.marks = kPlan;
+      before.push_back(std::move(goAlone));
+      const ExprPtr first = named("clamped", binary(node->op, lanes_.atFirstLane(moving), fixed));
+      return binary(Op::Add, first, convert(first->type, read(lanes_.column)));
     });
   }
 
@@ -89,6 +95,10 @@ private:
       divisor = binary(Op::Add, right, 1);
     if (!divisor || !stride->isConstant() || stride->integer() < 1 || stride->integer() > 16) return nullptr;
     if (divisor->isConstant() && divisor->integer() < kShortestPeriod * stride->integer()) return nullptr;
+    if (!divisor->isConstant() && isKnownAtLaunch(kernel_, divisor)) {
+      if (!periods_) return nullptr;
+      periods_->push_back(divisor);
+    }
     keep("KeepQuotient", moving, stride, divisor);
     const ExprPtr atFirst = binary(op, lanes_.atFirstLane(moving), right);
     if (op == Op::Div || op == Op::Shr) return atFirst;
@@ -122,6 +132,7 @@ private:
 
   Kernel &kernel_;
   const LaneSpace &lanes_;
+  std::vector<ExprPtr> *periods_;
   Shapes shapes_;
   Block *out_ = nullptr;
   bool changed_ = false;
@@ -137,9 +148,9 @@ Shapes unrepeatableValues(const Block &body, const LaneSpace &lanes, bool afterS
   return {body, lanes, loaded};
 }
 
-void cutTiles(Kernel &kernel, const LaneSpace &lanes) {
+void cutTiles(Kernel &kernel, const LaneSpace &lanes, std::vector<ExprPtr> *periods) {
   constexpr unsigned kMaxRounds = 8;
-  for (unsigned round = 0; round < kMaxRounds && TileCutter(kernel, lanes).run(); ++round)
+  for (unsigned round = 0; round < kMaxRounds && TileCutter(kernel, lanes, periods).run(); ++round)
     inlineIndexes(kernel, VariableSet(&lanes.column, &lanes.column + 1));
 }
 

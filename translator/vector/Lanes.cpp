@@ -74,17 +74,16 @@ ExprPtr strideOf(const ExprPtr &expr, const Variable *variable) {
   return stride ? convert(Type::I64, stride) : nullptr;
 }
 
-ExprPtr inElements(const ExprPtr &bytes, Type type) {
-  const std::int64_t size = sizeOf(type);
+ExprPtr dividedBy(const ExprPtr &bytes, std::int64_t size) {
   if (size == 1) return bytes;
   if (bytes->isConstant()) return bytes->integer() % size == 0 ? constant(Type::I64, bytes->integer() / size) : nullptr;
   if (bytes->op == Op::Convert) {
-    const ExprPtr inner = inElements(bytes->operands[0], type);
+    const ExprPtr inner = dividedBy(bytes->operands[0], size);
     return inner ? convert(Type::I64, inner) : nullptr;
   }
   if (bytes->op != Op::Mul && bytes->op != Op::Add && bytes->op != Op::Sub) return nullptr;
-  const ExprPtr left = inElements(bytes->operands[0], type);
-  const ExprPtr right = inElements(bytes->operands[1], type);
+  const ExprPtr left = dividedBy(bytes->operands[0], size);
+  const ExprPtr right = dividedBy(bytes->operands[1], size);
   if (bytes->op != Op::Mul) return left && right ? binary(bytes->op, left, right) : nullptr;
   if (right) return binary(Op::Mul, convert(Type::I64, bytes->operands[0]), right);
   return left ? binary(Op::Mul, left, convert(Type::I64, bytes->operands[1])) : nullptr;

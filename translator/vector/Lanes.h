@@ -44,8 +44,9 @@ private:
 /// How much the index or address grows when the variable grows by 1; null if that depends on the variable itself.
 ir::ExprPtr strideOf(const ir::ExprPtr &expr, const ir::Variable *variable);
 
-/// A stride of bytes in elements of the type; null unless it is plainly a whole number of them.
-ir::ExprPtr inElements(const ir::ExprPtr &bytes, ir::Type type);
+/// Null unless the stride is plainly a multiple of the size.
+ir::ExprPtr dividedBy(const ir::ExprPtr &bytes, std::int64_t size);
+inline ir::ExprPtr inElements(const ir::ExprPtr &bytes, ir::Type type) { return dividedBy(bytes, ir::sizeOf(type)); }
 
 /// Whether the launcher can compute it, safely, from the kernel's arguments and the launch's shape.
 bool isKnownAtLaunch(const ir::Kernel &kernel, const ir::ExprPtr &expr);

@@ -9,6 +9,7 @@
 #include "translator/vector/Buffers.h"
 #include "translator/vector/Normalize.h"
 #include "translator/vector/Vectorizer.h"
+#include "translator/vector/WideValues.h"
 
 namespace cu2asc::vector {
 namespace {
@@ -51,15 +52,38 @@ bool guardOverlap(Domain &domain) {
   return test && helps;
 }
 
-Program lowerByTiles(Kernel kernel, const VectorRules &rules, Diagnostics &diagnostics) {
+/// A short loop becomes an axis if it continues the thread's, as the fields of a `float4` do. Otherwise it is unrolled.
+Domain findDomain(Kernel kernel) {
   constexpr unsigned kMaxUnrolledTrips = 8;
-  while (unrollLoops(kernel, kMaxUnrolledTrips, [](const Stmt &loop, const Variable *) {
-    return hasSideEffects(loop) || anyNode(loop.body, [](const Expr &node) { return node.op == Op::Load; });
-  }))
-    cleanUp(kernel);
   expandRanks(kernel);
+  Kernel rolled = kernel;
+  rerollFields(rolled);
+  exposeLoads(rolled);
+  Domain domain = findAxes(std::move(rolled));
+  if (isShort(domain.axes[0]) && !domain.loops.empty() && domain.loops.back().variable == domain.axes[0].variable)
+    return domain;
+  const auto touchesMemory = [](const Stmt &loop, const Variable *) {
+    return hasSideEffects(loop) || anyNode(loop.body, [](const Expr &node) { return node.op == Op::Load; });
+  };
+  while (unrollLoops(kernel, kMaxUnrolledTrips, touchesMemory)) cleanUp(kernel);
   exposeLoads(kernel);
-  Domain domain = findAxes(std::move(kernel));
+  return findAxes(std::move(kernel));
+}
+
+/// Lets values that come from a 64-bit position be computed in 32 bits, for launches that are small enough.
+Domain withNarrowLanes(Domain domain) {
+  Axis &axis = domain.axes[0];
+  const Variable *wide =
+      std::exchange(axis.variable,
+                    domain.kernel.add(Variable{.name = axis.variable->name, .type = Type::U32, .neverNegative = true}));
+  replace(domain.kernel.body, [&](const ExprPtr &node) {
+    return node->variable == wide ? convert(wide->type, read(axis.variable)) : nullptr;
+  });
+  domain.guards.push_back(binary(Op::Le, axis.extent, INT32_MAX));
+  return domain;
+}
+
+Program lowerByTiles(Domain domain, std::vector<ExprPtr> *periods, const VectorRules &rules, Diagnostics &diagnostics) {
   const bool rootsAreApart = guardOverlap(domain);
   Program program{.kernel = std::move(domain.kernel), .guards = domain.guards};
   Kernel &result = program.kernel;
@@ -74,9 +98,10 @@ Program lowerByTiles(Kernel kernel, const VectorRules &rules, Diagnostics &diagn
   inlineIndexes(result, positions);
   splitCounters(result, lanes.column, nullptr);
   markLateLoads(result, rootsAreApart, false);
-  cutTiles(result, lanes);
+  cutTiles(result, lanes, periods);
   splitCounters(result, lanes.column, nullptr);
-  cutTiles(result, lanes);
+  cutTiles(result, lanes, periods);
+  splitWideAccesses(result, lanes);
   settleShapes(result, lanes, rootsAreApart, false);
   const std::vector<Transfer> transfers =
       planTransfers(result, lanes, Aliasing(result, rootsAreApart), domain.axes.size());
@@ -87,7 +112,7 @@ Program lowerByTiles(Kernel kernel, const VectorRules &rules, Diagnostics &diagn
   for (const auto [number, axis] : llvm::enumerate(domain.axes)) {
     const std::string position = number == 0 ? "tile.first" : "tile.outer[" + std::to_string(number - 1) + "]";
     coordinates.push_back(assign(axis.variable, convert(axis.variable->type, targetValue(Type::I64, position))));
-    program.extents.push_back(axis.extent);
+    program.extents.push_back({axis.extent, axis.pitch});
   }
   result.body.insert(result.body.begin(), coordinates.begin(), coordinates.end());
   return program;
@@ -149,27 +174,59 @@ void tidyGuards(Program &program) {
   program.guards = std::move(guards);
 }
 
+Program finish(Program program, const Target &target) {
+  scalar::legalizeScalars(program.kernel);
+  pruneInstructions(program.kernel.body, program.resources);
+  placeTensors(program.kernel.body, program.resources);
+  insertBarriers(program.kernel.body, program.resources);
+  program.tileLanes = chooseTileLanes(program, target);
+  tidyGuards(program);
+  return program;
+}
+
+/// Nothing unless the vector unit can do all of it.
+std::optional<Program> tryTiles(const Domain &domain, std::vector<ExprPtr> *periods, const Target &target) {
+  try {
+    Diagnostics unused;
+    Program program = lowerByTiles(domain, periods, VectorRules::of(target.name), unused);
+    return program.hasLaneLoops ? std::nullopt : std::optional(finish(std::move(program), target));
+  } catch (const Unsupported &) {
+    return std::nullopt;
+  }
+}
+
+std::vector<Program> tiledVariants(Domain domain, const Target &target, Diagnostics &diagnostics) {
+  /// A tile for each period pays only from this length.
+  constexpr std::int64_t kShortestPeriod = 64;
+  std::vector<ExprPtr> periods;
+  std::optional<Program> first = tryTiles(domain, &periods, target);
+  if (!first && sizeOf(domain.axes[0].variable->type) == 8 &&
+      (first = tryTiles(withNarrowLanes(domain), &periods, target)))
+    domain = withNarrowLanes(domain);
+  if (!first) first = finish(lowerByTiles(domain, &periods, VectorRules::of(target.name), diagnostics), target);
+  const std::optional<Program> uncut = periods.empty() ? std::nullopt : tryTiles(domain, nullptr, target);
+  if (!uncut) return {*first};
+  for (const ExprPtr &period : periods) first->guards.push_back(binary(Op::Ge, period, kShortestPeriod));
+  tidyGuards(*first);
+  return {*first, *uncut};
+}
+
 } // namespace
 
-std::optional<Program> lowerVector(const Kernel &kernel, const Target &target, Diagnostics &diagnostics) {
+std::vector<Program> lowerVector(const Kernel &kernel, const Target &target, Diagnostics &diagnostics) {
   try {
     if (countStmts(kernel.body) > kMaxStatements) throw Unsupported{kernel.place, "it is too long"};
     checkSupport(kernel);
     Diagnostics remarks;
-    const VectorRules &rules = VectorRules::of(target.name);
-    Program program = cooperates(kernel) ? lowerByBlocks(kernel, rules, remarks) : lowerByTiles(kernel, rules, remarks);
-    scalar::legalizeScalars(program.kernel);
-    pruneInstructions(program.kernel.body, program.resources);
-    placeTensors(program.kernel.body, program.resources);
-    insertBarriers(program.kernel.body, program.resources);
-    program.tileLanes = chooseTileLanes(program, target);
-    tidyGuards(program);
+    std::vector<Program> programs =
+        cooperates(kernel) ? std::vector{finish(lowerByBlocks(kernel, VectorRules::of(target.name), remarks), target)}
+                           : tiledVariants(findDomain(kernel), target, remarks);
     diagnostics.append(remarks);
-    return program;
+    return programs;
   } catch (const Unsupported &unsupported) {
     diagnostics.add("scalar-kernel", unsupported.place.line != 0 ? unsupported.place : kernel.place,
                     "'" + kernel.name + "' runs on the scalar unit, since " + unsupported.why);
-    return std::nullopt;
+    return {};
   }
 }
 

@@ -71,18 +71,24 @@ struct Resources {
   std::set<std::string> headers;
 };
 
+struct Extent {
+  ir::ExprPtr points;
+  ir::ExprPtr pitch; ///< Rows of this length may be joined along the axis. Null if none may.
+};
+
 struct Program {
   ir::Kernel kernel;
   bool byBlocks = false;
-  std::vector<ir::ExprPtr> extents; ///< Of the axes, innermost first, as the launcher computes them.
-  std::vector<ir::ExprPtr> guards;  ///< What the launcher must find true.
+  std::vector<Extent> extents;     ///< Of the axes, innermost first, as the launcher computes them.
+  std::vector<ir::ExprPtr> guards; ///< What the launcher must find true.
   Resources resources;
   unsigned tileLanes = 0;
   bool hasLaneLoops = false;
 };
 
-/// Gives nothing, after adding a remark that says why, if the kernel has to stay scalar.
-std::optional<Program> lowerVector(const ir::Kernel &kernel, const Target &target, Diagnostics &diagnostics);
+/// Gives variants in the order in which the launcher should try them; none, and a remark that says why, if the kernel
+/// has to stay scalar.
+std::vector<Program> lowerVector(const ir::Kernel &kernel, const Target &target, Diagnostics &diagnostics);
 
 /// The statements of one phase, with the scalar code that they need.
 ir::Block phaseOf(const ir::Block &body, Mark phase);

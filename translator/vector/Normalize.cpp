@@ -116,7 +116,9 @@ private:
   }
 
   bool isWanted(const ExprPtr &value) const {
-    if (isFloat(value->type) || countNodes(value) > kMaxNodes || readsMemory(value)) return false;
+    if ((isFloat(value->type) && (value->op != Op::Bitcast || value->type != Type::F64)) ||
+        countNodes(value) > kMaxNodes || readsMemory(value))
+      return false;
     if (value->operands.empty() || isKnownAtLaunch(kernel_, value)) return value->op != Op::Target;
     if (anyNode(value, [](const Expr &node) { return node.op == Op::Target || node.op == Op::Call; })) return false;
     const bool hasPosition =

@@ -12,7 +12,8 @@ namespace cu2asc::vector {
 ///   if (i >= 1) y[i] = x[i / w];  =>  end the tile where i reaches 1, or a multiple of w;  if (first >= 1) ...
 ///
 /// Needs:  late loads marked.
-void cutTiles(ir::Kernel &kernel, const LaneSpace &lanes);
+/// `periods` gains the divisors that the launcher could check for length. If it is null, they cut nothing.
+void cutTiles(ir::Kernel &kernel, const LaneSpace &lanes, std::vector<ir::ExprPtr> *periods);
 
 /// Drops loads of values that the thread already has, and moves a store that both arms of a branch make to after it.
 void mergeAccesses(ir::Kernel &kernel, const LaneSpace &lanes, bool rootsAreApart, bool inLockStep);

@@ -1,48 +1,12 @@
 // Expressions: each operation becomes the instruction or helper that `rules/vector/` gives for it.
-#include "translator/analysis/Polynomial.h"
 #include "translator/ir/Build.h"
 #include "translator/vector/Vectorizer.h"
+#include "translator/vector/WideValues.h"
 
 namespace cu2asc::vector {
 namespace {
 
 using namespace ir;
-
-/// The 32-bit expression that has the value of this 64-bit one, if there plainly is one of that type.
-ExprPtr sameValueAs(Type narrow, const ExprPtr &wide) {
-  if (wide->isConstant()) return wide->bits <= INT32_MAX ? convert(narrow, wide) : nullptr;
-  if (wide->op == Op::Convert) {
-    const ExprPtr &source = wide->operands[0];
-    if (!isInteger(source->type) || sizeOf(source->type) > 4 || (isSigned(source->type) && !isSigned(wide->type)))
-      return nullptr;
-    return source->type == narrow || (sizeOf(source->type) < 4 && !isSigned(source->type)) ? convert(narrow, source)
-                                                                                           : nullptr;
-  }
-  if (wide->op != Op::Rem && wide->op != Op::Min && wide->op != Op::Max && wide->op != Op::And && wide->op != Op::Shr)
-    return nullptr;
-  const ExprPtr left = sameValueAs(narrow, wide->operands[0]);
-  const ExprPtr right = wide->op == Op::Shr ? wide->operands[1] : sameValueAs(narrow, wide->operands[1]);
-  return left && right ? binary(wide->op, left, right) : nullptr;
-}
-
-/// The same value without its 64-bit steps; null if it needs them.
-ExprPtr withoutWideSteps(const ExprPtr &expr) {
-  if (expr->operands.empty() || !isInteger(expr->operands[0]->type) || sizeOf(expr->operands[0]->type) != 8)
-    return nullptr;
-  const ExprPtr &wide = expr->operands[0];
-  const bool keepsLowBits =
-      (wide->op >= Op::Add && wide->op <= Op::Mul) || (wide->op >= Op::And && wide->op <= Op::Xor);
-  if (expr->op == Op::Convert && isInteger(expr->type) && keepsLowBits)
-    return convert(expr->type,
-                   binary(wide->op, convert(Type::I32, wide->operands[0]), convert(Type::I32, wide->operands[1])));
-  for (const Type narrow : {Type::I32, Type::U32}) {
-    const ExprPtr left = sameValueAs(narrow, wide);
-    if (left && expr->op == Op::Convert) return convert(expr->type, left);
-    if (const ExprPtr right = left && isComparison(expr->op) ? sameValueAs(narrow, expr->operands[1]) : nullptr)
-      return binary(expr->op, left, right);
-  }
-  return nullptr;
-}
 
 void replaceAll(std::string &text, const std::string &from, const std::string &to) {
   for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
@@ -92,7 +56,7 @@ ExprPtr Vectorizer::compute(const ExprPtr &expr, const ExprPtr &dst) {
   if (!varies(expr)) return instruction("broadcast", expr->type, expr->type, {expr}, dst);
   if (const auto strides = isInteger(expr->type) ? shapes_.stridesOf(expr) : std::nullopt)
     return ramp(expr, *strides, dst);
-  if (const ExprPtr narrower = withoutWideSteps(expr)) return tensorOf(narrower, dst);
+  if (const ExprPtr narrower = withoutWideSteps(expr, shapes_)) return tensorOf(narrower, dst);
   if (expr->op == Op::Convert && expr->operands[0]->type == Type::F16 && isInteger(expr->type) &&
       expr->type != Type::I32)
     return instruction("convert", Type::F32, expr->type, {convert(Type::F32, expr->operands[0])}, dst);

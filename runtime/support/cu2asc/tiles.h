@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <utility>
 
 namespace cu2asc {
 
@@ -30,23 +31,41 @@ inline int64_t threadCount(uint32_t blocks, uint32_t blockSize) {
   return threads;
 }
 
-/// `extents` has the innermost axis first. Tiles are as long as they can be while every core gets as many.
-inline Tiling planTiles(std::initializer_list<int64_t> extents, uint32_t capacity, uint32_t bytesPerLane) {
-  constexpr uint64_t kGranule = 256; // Keeps each tile's copies on whole cache lines.
+struct Axis {
+  int64_t extent;
+  int64_t pitch = 0; ///< Rows of this length follow each other along the axis, as far as the kernel can tell.
+};
+
+/// Keeps each tile's copies on whole cache lines.
+constexpr uint32_t kGranule = 256;
+/// Where each lane has much to do, even a few are worth a core.
+constexpr uint32_t kLoopGranule = 32;
+
+/// The innermost axis comes first. Tiles are as long as they can be while every core gets as many.
+inline Tiling planTiles(std::initializer_list<Axis> axes, uint32_t capacity, uint32_t bytesPerLane,
+                        uint32_t granule = kGranule) {
   constexpr uint64_t kCacheBytes = 96 << 20;
   const auto divideUp = [](uint64_t a, uint64_t b) { return (a + b - 1) / b; };
   Tiling tiling{};
   tiling.cores = 1;
   tiling.tilesPerRow = 1;
-  if (std::min(extents) <= 0) return tiling;
-  tiling.lanes = *extents.begin();
+  if (std::any_of(axes.begin(), axes.end(), [](const Axis &axis) { return axis.extent <= 0; })) return tiling;
+  tiling.lanes = axes.begin()->extent;
+  const Axis *outer = axes.begin() + 1;
+  for (; outer + tiling.outerAxes != axes.end(); ++tiling.outerAxes)
+    tiling.outer[tiling.outerAxes] = outer[tiling.outerAxes].extent;
+  for (uint32_t axis = 0; axis < tiling.outerAxes; ++axis) {
+    if (outer[axis].pitch != tiling.lanes || tiling.outer[axis] == 1 || tiling.outer[axis] > INT32_MAX / tiling.lanes)
+      continue;
+    tiling.lanes *= std::exchange(tiling.outer[axis], 1);
+    axis = -1; // The longer rows may follow each other along an earlier axis.
+  }
   uint64_t rows = 1;
-  for (const int64_t *extent = extents.begin() + 1; extent != extents.end(); ++extent)
-    rows *= tiling.outer[tiling.outerAxes++] = *extent;
+  for (uint32_t axis = 0; axis < tiling.outerAxes; ++axis) rows *= tiling.outer[axis];
   const uint64_t cores = vectorCores();
   const uint64_t fewest = divideUp(tiling.lanes, capacity);
   const uint64_t balanced = std::max(fewest, divideUp(rows * fewest, cores) * cores / rows);
-  tiling.tileLanes = static_cast<uint32_t>(divideUp(divideUp(tiling.lanes, balanced), kGranule) * kGranule);
+  tiling.tileLanes = static_cast<uint32_t>(divideUp(divideUp(tiling.lanes, balanced), granule) * granule);
   tiling.tilesPerRow = divideUp(tiling.lanes, tiling.tileLanes);
   tiling.tiles = tiling.tilesPerRow * rows;
   tiling.cores = static_cast<uint32_t>(std::min(cores, tiling.tiles));

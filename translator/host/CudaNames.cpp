@@ -41,6 +41,7 @@ bool isManaged(const Decl &declaration) {
 bool isCudasOwn(const NamedDecl &declaration) {
   if (!declaration.getIdentifier() || !isInOurCudaHeaders(declaration) || declaration.isInStdNamespace()) return false;
   // The C library declares some of CUDA's intrinsics, such as `__expf`, and defines none.
+  if (declaration.getName().starts_with("__builtin_")) return false; // Declared where it is first used.
   if (declaration.getName().starts_with("__")) return !declaration.getName().starts_with("__assert");
   const ASTContext &context = declaration.getASTContext();
   for (const NamedDecl *other : declaration.getDeclContext()->getRedeclContext()->lookup(declaration.getDeclName()))

@@ -55,7 +55,8 @@ ir::ExprPtr testOfApartness(const ir::Kernel &kernel, const std::vector<Access> 
                             const std::vector<Axis> &axes, bool allowsInPlace);
 
 /// A launch-time test that accesses through one parameter at different points of `loops` never meet a write. Null if
-/// there can be no such test. Variables in `changing` take several values in one trip.
+/// there can be no such test. Variables in `changing` take several values in one trip. A loop's extent is null if it is
+/// not known.
 ir::ExprPtr testOfDistinctTrips(const ir::Kernel &kernel, const std::vector<Access> &accesses,
                                 const std::vector<Axis> &loops, const ir::VariableSet &changing);
 

@@ -161,6 +161,41 @@ bool carriesValues(const Block &body, const Stmt &loop, const Variable *counter)
       inside, [&](const auto &entry) { return entry.first != counter && entry.second != all.lookup(entry.first); });
 }
 
+/// A loop's test as comparisons `counter < bound` or `counter <= bound` that must all hold; none if it is anything
+/// else.
+std::vector<ExprPtr> upperBounds(const Block &body, const ExprPtr &condition, const Variable *counter) {
+  const VariableCounts assignments = countAssignments(body);
+  const auto changes = [&](const Expr &node) { return assignments.lookup(node.variable) > 1; };
+  std::vector<ExprPtr> tests;
+  for (ExprPtr test : conjunctsOf(condition)) {
+    if (test->op == Op::Gt || test->op == Op::Ge) test = mirrored(test);
+    if ((test->op != Op::Lt && test->op != Op::Le) || !isJust(test->operands[0], counter) ||
+        reads(test->operands[1], counter))
+      return {};
+    ExprPtr bound = test->operands[1];
+    forEachStmt(body, [&](const Stmt &stmt) {
+      if (stmt.is(Kind::Assign) && stmt.target == bound->variable && !changes(*bound) &&
+          stmt.operands[0]->op == Op::Min && !anyNode(stmt.operands[0], changes))
+        bound = stmt.operands[0];
+    });
+    for (const ExprPtr &part : bound->op == Op::Min ? bound->operands : std::vector{bound})
+      tests.push_back(binary(test->op, test->operands[0], part));
+  }
+  return tests;
+}
+
+/// How many values from `first` up pass the test; null if the launcher cannot tell.
+ExprPtr tripsOf(const Kernel &kernel, const ExprPtr &test, const Variable *counter, const ExprPtr &first) {
+  // A signed start compared as unsigned would be a huge number if it were negative.
+  if (mayWrapBelowZero(substitute(test->operands[0], {{counter, first}}))) return nullptr;
+  const ExprPtr plain = binary(Op::Sub, limitOf(test), wide(first));
+  if (isKnownAtLaunch(kernel, plain)) return plain;
+  const ExprPtr difference =
+      (Polynomial::ideal(test->operands[1]) - Polynomial::ideal(first) + Polynomial(test->op == Op::Le))
+          .toExpr(Type::I64);
+  return isKnownAtLaunch(kernel, difference) ? difference : nullptr;
+}
+
 /// Makes an axis of the loop round all the work. One that strides over an axis takes its place.
 std::optional<Domain> absorbLoop(Domain domain) {
   Block &block = descend(domain.kernel.body, [](Stmt &) {});
@@ -169,10 +204,8 @@ std::optional<Domain> absorbLoop(Domain domain) {
   if (!counted || domain.axes.size() == kMaxAxes) return std::nullopt;
   Stmt &loop = block[*worker];
   const Variable *counter = counted->counter;
-  ExprPtr test = loop.operands[0];
-  if (test->op == Op::Gt || test->op == Op::Ge) test = mirrored(test);
-  if ((test->op != Op::Lt && test->op != Op::Le) || !isInteger(counter->type) || sizeOf(counter->type) < 4 ||
-      !isJust(test->operands[0], counter) || reads(test->operands[1], counter) ||
+  std::vector<ExprPtr> tests = upperBounds(domain.kernel.body, loop.operands[0], counter);
+  if (tests.empty() || !isInteger(counter->type) || sizeOf(counter->type) < 4 ||
       counted->stepIndex + 1 != loop.body.size() || carriesValues(domain.kernel.body, loop, counter))
     return std::nullopt;
 
@@ -186,20 +219,18 @@ std::optional<Domain> absorbLoop(Domain domain) {
   const ExprPtr first = strided == domain.axes.end()
                             ? counted->start
                             : substitute(counted->start, {{strided->variable, constant(strided->variable->type, 0)}});
-  // A signed start compared as unsigned would be a huge number if it were negative.
-  if (mayWrapBelowZero(substitute(test->operands[0], {{counter, first}}))) return std::nullopt;
-  ExprPtr extent = binary(Op::Sub, limitOf(test), wide(first));
-  if (!isKnownAtLaunch(domain.kernel, extent))
-    extent = (Polynomial::ideal(test->operands[1]) - Polynomial::ideal(first) + Polynomial(test->op == Op::Le))
-                 .toExpr(Type::I64);
-  if (!isKnownAtLaunch(domain.kernel, extent)) return std::nullopt;
+  const auto tripsUnder = [&](const ExprPtr &test) { return tripsOf(domain.kernel, test, counter, first); };
+  const auto decisive = llvm::find_if(tests, tripsUnder);
+  if (decisive == tests.end()) return std::nullopt;
+  const ExprPtr extent = tripsUnder(*decisive);
+  tests.erase(decisive);
 
   const Type type = counter->type == Type::U64 ? Type::I64 : counter->type;
   const Axis axis{addAxisVariable(domain.kernel, first->is(0) ? counter->name : counter->name + "Index", type), extent};
   block[counted->startIndex].operands[0] = binary(Op::Add, first, convert(counter->type, read(axis.variable)));
   loop.body.pop_back();
   loop.kind = Kind::If;
-  loop.operands[0] = boolean(true);
+  loop.operands[0] = conjunction(tests);
   if (strided == domain.axes.end()) {
     domain.axes.push_back(axis);
   } else {

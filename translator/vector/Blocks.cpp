@@ -126,7 +126,7 @@ private:
     VariableSet changing = variablesAssigned(loop.body);
     changing.remove(counter);
     const ExprPtr areApart = testOfApartness(original_, accesses, {{lanes_.column, blockSize(0)}}, true);
-    const ExprPtr areDistinct = testOfDistinctTrips(original_, accesses, {{counter, constant(Type::I32, 2)}}, changing);
+    const ExprPtr areDistinct = testOfDistinctTrips(original_, accesses, {{counter, nullptr}}, changing);
     if (!areApart || !areDistinct) return;
     const ExprPtr step = convert(Type::I64, counted.next->operands[1]);
     llvm::append_range(guards_,

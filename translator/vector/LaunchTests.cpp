@@ -184,30 +184,38 @@ ExprPtr testOfApartness(const Kernel &kernel, const std::vector<Access> &accesse
 ExprPtr testOfDistinctTrips(const Kernel &kernel, const std::vector<Access> &accesses, const std::vector<Axis> &loops,
                             const VariableSet &changing) {
   const std::vector<Cluster> clusters = clustersOf(Aliasing(kernel), accesses);
+  const auto addressOf = [](const Cluster &cluster) {
+    return cluster.lowest.isShared() ? cluster.lowest.address->operands[0] : cluster.lowest.address;
+  };
   ExprPtr test = boolean(true);
   for (const Cluster &cluster : clusters) {
-    if (!cluster.writes) continue;
-    const Access &access = cluster.lowest;
-    const auto sharesRoot = [&](const Cluster &other) {
-      return &other != &cluster && other.lowest.root == access.root && other.lowest.isShared() == access.isShared() &&
-             !(cluster.isAtomic && other.isAtomic);
-    };
-    if (llvm::any_of(clusters, sharesRoot)) return nullptr;
-    if (cluster.isAtomic) continue;
-    const ExprPtr &address = access.isShared() ? access.address->operands[0] : access.address;
-    if (anyNode(address, [&](const Expr &node) { return changing.contains(node.variable); })) return nullptr;
-    std::vector<ExprPtr> steps;
-    for (const Axis &loop : loops) {
-      const ExprPtr stride = strideOf(address, loop.variable);
-      if (!stride || !isKnownAtLaunch(kernel, stride)) return nullptr;
-      if (stride->isConstant() && std::abs(stride->integer()) < cluster.bytes) return nullptr;
-      if (!stride->isConstant() || loops.size() > 1)
-        steps.push_back(listOf({stride, convert(Type::I64, loop.extent)}, "{", "}"));
+    for (const Cluster &other : clusters) {
+      const bool meet =
+          other.lowest.root == cluster.lowest.root && other.lowest.isShared() == cluster.lowest.isShared();
+      if (!cluster.writes || !meet || (cluster.isAtomic && other.isAtomic) || (other.writes && &other < &cluster))
+        continue;
+      const ExprPtr address = addressOf(cluster);
+      if (anyNode(address, [&](const Expr &node) { return changing.contains(node.variable); })) return nullptr;
+      const std::int64_t bytes = std::max(cluster.bytes, other.bytes);
+      std::vector<ExprPtr> steps;
+      if (&other != &cluster) {
+        // Two clusters a fixed way apart are like two trips of one more loop.
+        const ExprPtr gap = (Polynomial::ideal(addressOf(other)) - Polynomial::ideal(address)).toExpr(Type::I64);
+        const bool hasExtents = llvm::all_of(loops, [](const Axis &loop) { return loop.extent; });
+        if (!hasExtents || !isKnownAtLaunch(kernel, gap)) return nullptr;
+        steps.push_back(listOf({gap, number(2)}, "{", "}"));
+      }
+      for (const Axis &loop : loops) {
+        const ExprPtr stride = strideOf(address, loop.variable);
+        if (!stride || !isKnownAtLaunch(kernel, stride)) return nullptr;
+        if (stride->isConstant() && std::abs(stride->integer()) < bytes) return nullptr;
+        if (!stride->isConstant() || loops.size() > 1 || &other != &cluster)
+          steps.push_back(listOf({stride, loop.extent ? convert(Type::I64, loop.extent) : number(2)}, "{", "}"));
+      }
+      if (!steps.empty())
+        test = binary(Op::And, test,
+                      targetValue(Type::Bool, "cu2asc::areDistinct($0, $1)", {number(bytes), listOf(steps, "{", "}")}));
     }
-    if (!steps.empty())
-      test = binary(
-          Op::And, test,
-          targetValue(Type::Bool, "cu2asc::areDistinct($0, $1)", {number(cluster.bytes), listOf(steps, "{", "}")}));
   }
   return test;
 }

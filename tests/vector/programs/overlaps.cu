@@ -26,6 +26,10 @@ __global__ void twoOutputs(int *a, int *b, int n) { // vector
     b[i] = -i;
 }
 
+__global__ void nearHalves(int *row, int count, int gap) { // scalar
+    for (int i = threadIdx.x; i < count; i += blockDim.x) row[i + gap] += row[i];
+}
+
 __global__ void otherBlockSize(int *a) { // scalar
     a[blockIdx.x * 128 + threadIdx.x] = 7;
 }
@@ -38,5 +42,6 @@ int main() {
     runningSums<<<2, 50>>>(Integers<int>(n, 0, 100), 50);
     lastRowWins<<<1, 1>>>(b, Integers<int>(n, 0, 100), 20, 10);
     twoOutputs<<<blocksFor(n), 256>>>(c, c, n);
+    nearHalves<<<1, 32>>>(Integers<int>(n, 0, 100), 1000, 64);
     otherBlockSize<<<8, 100>>>(Integers<int>(n, 0, 100));
 }

@@ -107,9 +107,22 @@ __global__ void lookUp(const int *index, const float *table, float *out, int n) 
     out[i] = index[i] < 0 ? 0 : table[index[i]];
 }
 
-__global__ void lookUpWide(const int64_t *index, const float *table, float *out, int n) { // mixed
+__global__ void lookUpWide(const int64_t *index, const float *table, float *out, int n) { // scalar
     THREAD(i, n);
-    out[i] = expf(table[index[i]] / 8) * tanhf(out[i]) + sinf(out[i]) + powf(1.5f, out[i]);
+    out[i] = table[index[i]];
+}
+
+__global__ void wideIntegers(const int64_t *ids, const double *from, int64_t *kept, double *to, float *weight, int n) { // vector
+    THREAD(i, n);
+    weight[i] = ids[i] == -1 ? 0 : ids[i] < 3 ? 1 : (int)ids[i];
+    kept[i] = ids[i] >= 0 ? ids[i] : -i;
+    to[i] = from[i];
+}
+
+__global__ void rareScatter(const float *x, float *found, int n) { // mixed
+    THREAD(i, n);
+    const float score = tanhf(x[i]) * sinf(x[i]) + powf(1.5f, x[i]);
+    if (score > 23) found[(i * 7) % n] = score;
 }
 
 __global__ void total(const int *x, int *sum, int *largest, int n) { // vector
@@ -143,6 +156,8 @@ int main() {
         cases<<<blocks, 256>>>(Integers<int>(n, 0, 3), Buffer<float>(n), n);
         lookUp<<<blocks, 256>>>(Integers<int>(n, -2, 11), x, Buffer<float>(n), n);
         lookUpWide<<<blocks, 256>>>(Integers<int64_t>(n, 0, 9), x, Buffer<float>(n), n);
+        wideIntegers<<<blocks, 256>>>(Integers<int64_t>(n, -2, 9), Buffer<double>(n), Integers<int64_t>(n, 0, 9), Buffer<double>(n), Buffer<float>(n), n);
+        rareScatter<<<blocks, 256>>>(x, Buffer<float>(n), n);
         total<<<40, 256>>>(Integers<int>(n, -50, 120), Integers<int>(1, 0, 9), Integers<int>(1, 0, 9), n);
         inDouble<<<blocks, 256>>>(Buffer<double>(n), n);
     }

@@ -41,21 +41,20 @@ bool removeUnread(Block &body, const Resources &resources) {
   return removed;
 }
 
-/// A value that is only copied to an output window, at the end of its life, may as well live there.
+/// A value that is copied to an output, at the end of its life, may as well live there.
 void computeInWindows(Block &body, const Resources &resources) {
   const VariableCounts mentions = countReads(body);
   editEachBlock(body, [&](Block &block) {
     for (std::size_t i = block.size(); i-- > 0;) {
       if ((block[i].marks & kCopy) == 0) continue;
-      const Variable *window = block[i].operands[0]->variable;
+      const ExprPtr window = block[i].operands[0];
       const Variable *source = block[i].operands[1]->variable;
-      const auto isWindow = [&](const Window &other) { return other.tensor == window; };
-      if (!source || llvm::none_of(resources.windows, isWindow) || hasOwnMemory(resources, source)) continue;
+      if (!source || !hasOwnMemory(resources, tensorsIn(window)[0]) || hasOwnMemory(resources, source)) continue;
       if (countReads(Block(block.begin(), block.begin() + static_cast<std::ptrdiff_t>(i) + 1)).lookup(source) !=
           mentions.lookup(source))
         continue;
       block.erase(block.begin() + static_cast<std::ptrdiff_t>(i));
-      rename(block, {{source, window}});
+      replace(block, [&](const ExprPtr &node) { return node->variable == source ? window : nullptr; });
     }
   });
 }

@@ -116,9 +116,7 @@ private:
       out_->push_back(targetStatement(text, std::move(operands)));
       out_->back().marks = kPlan;
     };
-    const auto brief = [](const ExprPtr &step) {
-      return step->isConstant() && llvm::isInt<32>(step->integer()) ? convert(Type::I32, step) : step;
-    };
+
     // A value that wraps before it is widened stops being affine there.
     forEachNode(moving, [&](const ExprPtr &node) {
       if (!isIndexConversion(*node) || sizeOf(node->type) <= sizeOf(node->operands[0]->type)) return;

@@ -56,14 +56,20 @@ ExprPtr Vectorizer::firstAddress(const ExprPtr &address, Type type) {
 
 void Vectorizer::emitTransfer(const Transfer &transfer, std::size_t index) {
   const Access &access = transfer.accesses[index];
-  const std::int64_t size = sizeOf(access.type);
   const std::int64_t group = std::abs(transfer.stride);
-  ExprPtr first = offset(context_.lanes.atFirstLane(access.address), -size * transfer.fields[index]);
-  if (transfer.stride < 0)
-    first = offset(first, unary(Op::Neg, binary(Op::Sub, convert(Type::I32, context_.count), 1)), group * size);
+  // The group's addresses differ by constants, so the lowest is as good here as where it stands.
+  const ExprPtr &lowest = transfer.accesses[llvm::find(transfer.fields, 0) - transfer.fields.begin()].address;
+  const ExprPtr lastLane = binary(Op::Sub, convert(Type::I32, context_.count), 1);
+  const Variable *first =
+      kernel_.add(Variable{.name = transfer.window.stem + "Start", .type = Type::Pointer, .pointee = access.type});
+  ExprPtr start =
+      substitute(lowest, {{context_.lanes.column, transfer.stride < 0 ? lastLane : constant(Type::I32, 0)}});
+  constexpr std::size_t kLongestInline = 8;
+  if (countNodes(start) > kLongestInline) emit(ir::assign(first, std::exchange(start, read(first))));
+
   const ExprPtr elements =
       binary(Op::Sub, binary(Op::Mul, context_.count, group), group - 1 - std::ranges::max(transfer.fields));
-  const std::vector<ExprPtr> operands{read(transfer.window.tensor), typedPointer(first, access.type), elements};
+  const std::vector<ExprPtr> operands{read(transfer.window.tensor), typedPointer(start, access.type), elements};
   const std::string burst = "cu2asc::Burst<" + memoryTypeName(access.type) + ">($2)";
   if (!access.writes) {
     const std::string source = transfer.isReadOnce ? "tile.ReadOnce($1)" : "cu2asc::Global($1)";

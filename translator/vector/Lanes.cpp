@@ -123,6 +123,12 @@ ExprPtr mirrored(const ExprPtr &comparison) {
 
 bool mayWrapBelowZero(const ExprPtr &expr) {
   const auto isUnsigned = [](const Expr &node) { return isInteger(node.type) && !isSigned(node.type); };
+  // Converting to a signed type of the same size undoes the wrap.
+  if (!isUnsigned(*expr))
+    return anyNode(expr, [&](const Expr &node) {
+      return node.op == Op::Convert && sizeOf(node.type) > sizeOf(node.operands[0]->type) &&
+             isUnsigned(*node.operands[0]) && mayWrapBelowZero(node.operands[0]);
+    });
   return anyNode(expr, [&](const Expr &node) {
     if (!isUnsigned(node)) return false;
     if (node.isConstant()) return (node.bits >> (bitsOf(node.type) - 1) & 1) != 0;
@@ -132,6 +138,13 @@ bool mayWrapBelowZero(const ExprPtr &expr) {
                     (inner.variable && isSigned(inner.type) && !inner.variable->neverNegative);
            });
   });
+}
+
+ExprPtr brief(const ExprPtr &number) {
+  if (number->type != Type::I64) return number;
+  if (number->op == Op::Convert && isInteger(number->operands[0]->type) && sizeOf(number->operands[0]->type) <= 4)
+    return number->operands[0];
+  return number->isConstant() && llvm::isInt<32>(number->integer()) ? convert(Type::I32, number) : number;
 }
 
 std::optional<Type> laneType(Type type) {

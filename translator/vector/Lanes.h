@@ -61,6 +61,9 @@ ir::ExprPtr mirrored(const ir::ExprPtr &comparison);
 /// Whether unsigned arithmetic in it could pass below zero.
 bool mayWrapBelowZero(const ir::ExprPtr &expr);
 
+/// A 64-bit argument without the spelling of a conversion that C++ makes by itself.
+ir::ExprPtr brief(const ir::ExprPtr &number);
+
 /// The type that lanes of this type are kept in; nothing for those that need 64 bits.
 std::optional<ir::Type> laneType(ir::Type type);
 

@@ -15,7 +15,9 @@ ExprPtr number(std::int64_t value) { return constant(llvm::isInt<32>(value) ? Ty
 ExprPtr listOf(const std::vector<ExprPtr> &items, const std::string &open, const std::string &close) {
   std::vector<std::string> places;
   for (std::size_t i = 0; i < items.size(); ++i) places.push_back("$" + std::to_string(i));
-  return targetValue(Type::I64, open + llvm::join(places, ", ") + close, items);
+  std::vector<ExprPtr> plain;
+  llvm::transform(items, std::back_inserter(plain), brief);
+  return targetValue(Type::I64, open + llvm::join(places, ", ") + close, plain);
 }
 
 /// Bounds indexes by interval arithmetic. Its results have the type `cu2asc::Range`, or convert to it.

@@ -59,7 +59,11 @@ private:
   bool fits(const Transfer &transfer, const Access &access, std::int64_t stride) const {
     const std::int64_t size = sizeOf(access.type);
     const VariableCounts assignments = countAssignments(kernel_.body);
-    if (anyNode(access.address, [&](const Expr &node) { return assignments.lookup(node.variable) > 1; })) return false;
+    if (anyNode(access.address, [&](const Expr &node) {
+          return assignments.lookup(node.variable) > 1 ||
+                 (assignments.contains(node.variable) && !reads(transfer.accesses[0].address, node.variable));
+        }))
+      return false;
     return transfer.stride == stride && llvm::all_of(transfer.accesses, [&](const Access &other) {
              const auto bytes = aliasing_.distance(other, access);
              return other.writes == access.writes && other.type == access.type && bytes && *bytes != 0 &&

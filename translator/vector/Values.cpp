@@ -25,10 +25,6 @@ std::string memoryTypeName(Type type) {
   return type == Type::F16 ? "half" : type == Type::BF16 ? "bfloat16_t" : type == Type::F32 ? "float" : "int32_t";
 }
 
-ExprPtr brief(const ExprPtr &number) {
-  return number->isConstant() && llvm::isInt<32>(number->integer()) ? convert(Type::I32, number) : number;
-}
-
 void Vectorizer::emit(Stmt stmt, unsigned marks) {
   stmt.marks |= marks;
   stmt.place = place_;

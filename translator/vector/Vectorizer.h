@@ -139,7 +139,4 @@ private:
 /// The C++ name of the type that memory holding these values is moved as.
 std::string memoryTypeName(ir::Type type);
 
-/// A small constant as an `int`, which reads better than the 64-bit type that it converts to.
-ir::ExprPtr brief(const ir::ExprPtr &number);
-
 } // namespace cu2asc::vector

@@ -1,6 +1,7 @@
 #include "translator/vector/WideValues.h"
 
 #include "translator/ir/Build.h"
+#include "translator/vector/LowerVector.h"
 #include "translator/vector/Normalize.h"
 
 namespace cu2asc::vector {
@@ -31,13 +32,17 @@ std::optional<Halves> halvesOf(const ExprPtr &wide, const Shapes &shapes) {
   }
   const bool movesUp = wide->op == Op::Shl && wide->operands[1]->is(32);
   const std::size_t left = wide->op == Op::Select ? 1 : 0;
-  if (!movesUp && wide->op != Op::Select && (wide->op < Op::And || wide->op > Op::Xor)) return std::nullopt;
+  const bool carries = (wide->op == Op::Add || wide->op == Op::Sub) && isInteger(wide->type);
+  if (!movesUp && !carries && wide->op != Op::Select && (wide->op < Op::And || wide->op > Op::Xor)) return std::nullopt;
   const auto a = halvesOf(wide->operands[left], shapes);
   if (a && movesUp) return Halves{constant(Type::U32, 0), a->low};
   const auto b = a ? halvesOf(wide->operands[left + 1], shapes) : std::nullopt;
   if (!b) return std::nullopt;
   if (wide->op == Op::Select) return Halves{select(source, a->low, b->low), select(source, a->high, b->high)};
-  return Halves{binary(wide->op, a->low, b->low), binary(wide->op, a->high, b->high)};
+  const Halves result{binary(wide->op, a->low, b->low), binary(wide->op, a->high, b->high)};
+  if (!carries) return result;
+  const ExprPtr carry = wide->op == Op::Add ? binary(Op::Lt, result.low, b->low) : binary(Op::Lt, a->low, b->low);
+  return Halves{result.low, binary(wide->op, result.high, convert(Type::U32, carry))};
 }
 
 ExprPtr compareHalves(const Expr &comparison, const Shapes &shapes) {
@@ -68,6 +73,45 @@ ExprPtr sameValueAs(Type narrow, const ExprPtr &wide) {
   return left && right ? binary(wide->op, left, right) : nullptr;
 }
 
+/// Keeps each varying 64-bit integer variable as two.
+void splitVariables(Kernel &kernel, const LaneSpace &lanes) {
+  const Shapes shapes(kernel.body, lanes);
+  llvm::DenseMap<const Variable *, Halves> split;
+  VariableSet varying;
+  for (const Variable *variable : variablesAssigned(kernel.body)) {
+    if (!isInteger(variable->type) || sizeOf(variable->type) != 8 || !shapes.varies(variable)) continue;
+    const auto half = [&](const char *which) {
+      return read(
+          kernel.add(Variable{.name = variable->name + which, .type = Type::U32, .temporary = variable->temporary}));
+    };
+    const Halves halves = split[variable] = {half("Low"), half("High")};
+    varying.insert(halves.low->variable);
+    varying.insert(halves.high->variable);
+  }
+  if (split.empty()) return;
+
+  replace(kernel.body, [&](const ExprPtr &node) {
+    return split.contains(node->variable) ? convert(node->type, joined(split[node->variable])) : nullptr;
+  });
+  const Shapes now(kernel.body, lanes, varying);
+  expandEachStmt(kernel.body, [&](Stmt stmt) {
+    if (!split.contains(stmt.target)) return only(std::move(stmt));
+    if (!stmt.is(Stmt::Kind::Assign) || isLoad(stmt))
+      throw Unsupported{stmt.place, "each thread keeps a 64-bit value of its own in '" + stmt.target->name + "'"};
+    const ExprPtr &value = stmt.operands[0];
+    const Halves halves =
+        halvesOf(value, now)
+            .value_or(Halves{convert(Type::U32, value), convert(Type::U32, binary(Op::Shr, value, 32))});
+    const Variable *low = kernel.temporary("low", Type::U32);
+    Block both;
+    appendInPlaceOf(both,
+                    {assign(low, halves.low), assign(split[stmt.target].high->variable, halves.high),
+                     assign(split[stmt.target].low->variable, read(low))},
+                    stmt);
+    return both;
+  });
+}
+
 } // namespace
 
 void splitWideAccesses(Kernel &kernel, const LaneSpace &lanes) {
@@ -77,6 +121,11 @@ void splitWideAccesses(Kernel &kernel, const LaneSpace &lanes) {
   };
   const Shapes before(kernel.body, lanes);
   expandEachStmt(kernel.body, [&](Stmt stmt) -> Block {
+    if (isLoad(stmt) && sizeOf(stmt.target->type) == 8 && !isWide(stmt, before) && before.varies(stmt.target)) {
+      const Variable *loaded = kernel.temporary("loaded", stmt.target->type);
+      const Stmt keep = assign(std::exchange(stmt.target, loaded), read(loaded));
+      return {stmt, keep};
+    }
     if (!isLoad(stmt) || !isWide(stmt, before) || stmt.operands[0]->isVolatile) return only(std::move(stmt));
     const Variable *low = kernel.temporary(stmt.target->name + "Low", Type::U32);
     const Variable *high = kernel.temporary(stmt.target->name + "High", Type::U32);
@@ -89,6 +138,7 @@ void splitWideAccesses(Kernel &kernel, const LaneSpace &lanes) {
     return split;
   });
   inlineIndexes(kernel);
+  splitVariables(kernel, lanes);
   const Shapes after(kernel.body, lanes);
   expandEachStmt(kernel.body, [&](Stmt stmt) -> Block {
     const bool isSplittable = stmt.is(Stmt::Kind::Store) && isWide(stmt, after) && after.stridesOf(stmt.operands[0]);

@@ -45,8 +45,8 @@ endif()
 target_include_directories(flip PUBLIC ${include_folders} $ENV{ASCEND_HOME_PATH}/include)
 target_compile_definitions(flip PUBLIC ${definitions})
 target_compile_features(flip PUBLIC cxx_std_17)
-# The translation was verified with a * b + c rounded twice.
-target_compile_options(flip PRIVATE -ffp-contract=off
+# The translation was verified with a * b + c rounded twice, wrapping integers and untyped memory.
+target_compile_options(flip PRIVATE -ffp-contract=off -fwrapv -fno-strict-aliasing
   $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=${CMAKE_ASC_ARCHITECTURES}>)
 find_package(Threads REQUIRED)
 target_link_libraries(flip PRIVATE Threads::Threads m)

@@ -81,6 +81,15 @@ template <class T> cudaError_t cudaOccupancyMaxPotentialBlockSize(int *minGridSi
   return cudaOccupancyMaxPotentialBlockSize(minGridSize, blockSize, (const void *)kernel, sharedBytes, blockSizeLimit);
 }
 
+// The forms of CUDA 13, which take a location for a device.
+inline cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t bytes, cudaMemLocation location, unsigned,
+                                        cudaStream_t stream = 0) {
+  return cudaMemPrefetchAsync(pointer, bytes, location.id, stream);
+}
+inline cudaError_t cudaMemAdvise(const void *pointer, size_t bytes, cudaMemoryAdvise advice, cudaMemLocation location) {
+  return cudaMemAdvise(pointer, bytes, advice, location.id);
+}
+
 inline cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
 }

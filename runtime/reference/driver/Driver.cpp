@@ -111,6 +111,8 @@ bool link(const std::vector<fs::path> &objects, const fs::path &executable, Diag
   for (const char *library : {"libcu2asc_reference.a", "libcu2asc_reference_math.a", "libcu2asc_world.a"})
     command.push_back(libraryPath(library));
   command.emplace_back(CU2ASC_FIBER_LIBRARY);
+  // Only OpenMP's functions are linked. Its pragmas are ignored, which keeps runs repeatable.
+  command.insert(command.end(), {"-Wl,--as-needed", "-fopenmp"});
 
   const std::string log = executable.string() + ".log";
   const std::vector<llvm::StringRef> words(command.begin(), command.end());

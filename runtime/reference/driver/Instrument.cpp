@@ -108,8 +108,10 @@ public:
     const std::vector<Instruction *> original(pointer_iterator(inst_begin(function)),
                                               pointer_iterator(inst_end(function)));
     addWaits(function);
-    for (Instruction *instruction : original)
+    for (Instruction *instruction : original) {
+      wrapSharedAddress(*instruction);
       for (const MemoryUse &use : memoryUses(*instruction)) check(use);
+    }
   }
 
 private:
@@ -163,6 +165,17 @@ private:
       IRBuilder<> builder(SplitBlockPredecessors(loop->getHeader(), latches, ".again")->getTerminator());
       callLibrary(builder, "cu2ascConverge", builder.getInt32Ty())->setArgOperand(0, site);
     }
+  }
+
+  /// Shared addresses have 32 bits on a GPU, so that `tile[~i]` reaches backwards even if `i` is unsigned.
+  void wrapSharedAddress(Instruction &instruction) {
+    Value *address = getLoadStorePointerOperand(&instruction);
+    Value *object = address ? getUnderlyingObject(address, 0) : nullptr;
+    if (!object || object == address || !code_.isShared(object)) return;
+    IRBuilder<> builder(&instruction);
+    Value *offset =
+        builder.CreateTrunc(builder.CreatePtrDiff(builder.getInt8Ty(), address, object), builder.getInt32Ty());
+    instruction.setOperand(isa<LoadInst>(instruction) ? 0 : 1, builder.CreatePtrAdd(object, offset));
   }
 
   MDNode *rarely() { return MDBuilder(module_.getContext()).createUnlikelyBranchWeights(); }

@@ -15,8 +15,9 @@ bool simulator::link(const std::vector<std::string> &inputs, const std::filesyst
   if (llvm::sys::findProgramByName("mold")) command.insert(command.end(), {"-fuse-ld=mold", "-Wl,--no-threads"});
   llvm::append_range(command, inputs);
   // GCC's own support library lacks the bfloat16_t conversions.
-  command.insert(command.end(), {library.string(), "-Xlinker", "-rpath", "-Xlinker", library.parent_path().string(),
-                                 "--rtlib=compiler-rt", "--unwindlib=libgcc", "-pthread"});
+  command.insert(command.end(),
+                 {library.string(), "-Xlinker", "-rpath", "-Xlinker", library.parent_path().string(),
+                  "--rtlib=compiler-rt", "--unwindlib=libgcc", "-pthread", "-Wl,--as-needed", "-fopenmp"});
   const ScratchFolder scratch;
   const std::string log = (scratch / "link.log").string();
   const std::vector<llvm::StringRef> arguments(command.begin(), command.end());

@@ -39,7 +39,10 @@ __global__ void divergence() {
   CHECK(__activemask() == 0xffffffff);
   if (lane >= 8) return;
   CHECK(__ballot_sync(0xff, lane & 1) == 0xaa && __shfl_down_sync(0xff, lane, 1, 4) == (lane % 4 == 3 ? lane : lane + 1));
+  __shared__ unsigned tile[8];
+  tile[lane] = lane;
   CHECK(__syncthreads_count(1) == 8);
+  CHECK((tile + 8)[~lane] == 7 - lane);
 }
 
 // A later warp, and a later block, hold what the first one waits for.

@@ -104,7 +104,8 @@ TEST_F(Verify, CatchesAWrongVectorInstruction) {
 }
 
 TEST_F(Verify, CatchesADroppedPipeBarrier) {
-  const Outcome outcome = verifyDamaged(replaced(kTwoKernels, R"(x\[i\] \+)", "x[i] * x[i] +"), R"((AscendC::)?PipeBarrier<PIPE_V>\(\);)", "");
+  const Outcome outcome = verifyDamaged(replaced(kTwoKernels, R"(x\[i\] \+)", "x[i] * x[i] +"),
+                                        R"((AscendC::)?PipeBarrier<PIPE_V>\(\);)", "");
   EXPECT_EQ(outcome.verdict(), "fault") << outcome.err;
 }
 

@@ -131,7 +131,7 @@ std::vector<std::string> commandLine(const fs::path &source, const fs::path &obj
   } else {
     const bool suitsPrecompiled = llvm::all_of(options.flags, [](llvm::StringRef flag) {
       return flag.starts_with("-I") || flag.starts_with("-g") || flag.starts_with("-M") || flag == "-std=c++17" ||
-             flag == "-O2" || flag == "-O3" || (flag.starts_with("-D") && !flag.starts_with("-D_GLIBCXX"));
+             flag.starts_with("-O") || (flag.starts_with("-D") && !flag.starts_with("-D_GLIBCXX"));
     });
     if (suitsPrecompiled && source.extension() == ".asc")
       command.insert(command.end(),

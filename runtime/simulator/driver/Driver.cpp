@@ -33,6 +33,8 @@ bool buildForSimulator(const Program &program, const std::filesystem::path &exec
   for (const std::filesystem::path &folder : program.includeFolders)
     options.flags.push_back("-I" + std::filesystem::absolute(folder).lexically_normal().string());
   for (const std::string &definition : program.definitions) options.flags.push_back("-D" + definition);
+  // Much faster to build, for large programs that run briefly. Time estimates then mean nothing.
+  if (std::getenv("CU2ASC_UNOPTIMIZED") != nullptr) options.flags.emplace_back("-O0");
 
   const ScratchFolder scratch;
   std::vector<std::string> objects;

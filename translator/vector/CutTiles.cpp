@@ -94,6 +94,15 @@ private:
     if (op == Op::And && right->isConstant() && right->bits < 1 << 30 && llvm::isMask_64(right->bits))
       divisor = binary(Op::Add, right, 1);
     if (!divisor || !stride->isConstant() || stride->integer() < 1 || stride->integer() > 16) return nullptr;
+    if (divisor->isConstant() && divisor->integer() > 0 && stride->integer() % divisor->integer() == 0) {
+      // Every lane has the same remainder, as long as the dividend keeps its sign.
+      keep("KeepBelow", moving, stride, constant(moving->type, 0));
+      const ExprPtr atFirst = binary(op, lanes_.atFirstLane(moving), right);
+      if (op == Op::Rem || op == Op::And) return atFirst;
+      return binary(
+          Op::Add, named("quotient", atFirst),
+          binary(Op::Mul, convert(moving->type, read(lanes_.column)), stride->integer() / divisor->integer()));
+    }
     if (divisor->isConstant() && divisor->integer() < kShortestPeriod * stride->integer()) return nullptr;
     if (!divisor->isConstant() && isKnownAtLaunch(kernel_, divisor)) {
       if (!periods_) return nullptr;

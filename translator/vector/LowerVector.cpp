@@ -56,6 +56,7 @@ bool guardOverlap(Domain &domain) {
 Domain findDomain(Kernel kernel) {
   constexpr unsigned kMaxUnrolledTrips = 8;
   expandRanks(kernel);
+  unpackWords(kernel);
   Kernel rolled = kernel;
   rerollFields(rolled);
   exposeLoads(rolled);
@@ -155,8 +156,7 @@ unsigned chooseTileLanes(const Program &program, const Target &target) {
   const std::uint64_t most = !resources.panels.empty() || (program.byBlocks && !isWide) ? 2048
                              : usesHelpers                                              ? 8192
                                                                                         : 16384;
-  const std::uint64_t fewest =
-      program.byBlocks || resources.headers.contains("cu2asc/lane_rows.h") ? kMaxBlockThreads : kGranule;
+  const std::uint64_t fewest = program.byBlocks ? kMaxBlockThreads : kGranule;
   const std::uint64_t lanes =
       fixed > target.localBytes
           ? 0

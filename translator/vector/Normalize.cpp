@@ -80,6 +80,29 @@ private:
   const Kernel &kernel_;
 };
 
+bool isLinear(const Expr &node) {
+  return node.op == Op::Add || node.op == Op::Sub || node.op == Op::Mul || node.op == Op::Neg || node.op == Op::Shl ||
+         isIndexConversion(node);
+}
+
+/// Names the parts of an index that are not sums or products, so that the rest can be inlined.
+Block nameOpaqueParts(const Kernel &kernel, Stmt stmt) {
+  if (!stmt.is(Kind::Assign) || !isInteger(stmt.target->type) || !isLinear(*stmt.operands[0]))
+    return only(std::move(stmt));
+  Block result;
+  stmt.operands[0] = replace(stmt.operands[0], [&](const ExprPtr &node) -> ExprPtr {
+    if (node->operands.empty() || isKnownAtLaunch(kernel, node) || (sizeOf(node->type) == 8 && !mayFault(node)))
+      return isLinear(*node) ? nullptr : node;
+    if (isLinear(*node)) return nullptr;
+    result.push_back(assign(kernel.temporary(stmt.target->name + "Part", node->type), node));
+    result.back().place = stmt.place;
+    return read(result.back().target);
+  });
+  if (!result.empty()) std::swap(result.front().comment, stmt.comment);
+  result.push_back(std::move(stmt));
+  return result;
+}
+
 class IndexInliner {
 public:
   IndexInliner(const Kernel &kernel, const VariableSet &positions) : kernel_(kernel), positions_(positions) {}
@@ -110,9 +133,8 @@ private:
 
   bool isSumOfProducts(const ExprPtr &expr) const {
     if (expr->operands.empty() || isKnownAtLaunch(kernel_, expr)) return true;
-    const bool isLinear = expr->op == Op::Add || expr->op == Op::Sub || expr->op == Op::Mul || expr->op == Op::Neg ||
-                          expr->op == Op::Select || expr->op == Op::Shl || isIndexConversion(*expr);
-    return isLinear && llvm::all_of(expr->operands, [&](const ExprPtr &operand) { return isSumOfProducts(operand); });
+    return (isLinear(*expr) || expr->op == Op::Select) &&
+           llvm::all_of(expr->operands, [&](const ExprPtr &operand) { return isSumOfProducts(operand); });
   }
 
   bool isWanted(const ExprPtr &value) const {
@@ -204,6 +226,7 @@ void exposeLoads(Kernel &kernel) {
   recogniseRemainders(kernel.body);
   LoadExposer exposer(kernel);
   expandEachStmt(kernel.body, [&](Stmt stmt) { return exposer.expand(std::move(stmt)); });
+  expandEachStmt(kernel.body, [&](Stmt stmt) { return nameOpaqueParts(kernel, std::move(stmt)); });
   splitWebs(kernel);
 }
 
@@ -241,13 +264,14 @@ void splitCounters(Kernel &kernel, const Variable *column, const Variable *row) 
           const Variable *counter = loop.body[k].target;
           const ExprPtr step = stepOf(loop.body[k]);
           if (!step || assignments.lookup(counter) != 1 || !shapes.varies(counter) || shapes.varies(step) ||
-              isReadOutside(kernel.body, loop, counter) || done.contains(counter))
+              done.contains(counter))
             continue;
           const auto start = std::find_if(block.rend() - static_cast<std::ptrdiff_t>(i), block.rend(),
                                           [&](const Stmt &stmt) { return variablesAssigned(stmt).contains(counter); });
           if (start == block.rend() || !start->is(Kind::Assign)) continue;
           const ExprPtr &next = loop.body[k].operands[0];
           const bool isAddress = next->op == Op::Offset;
+          const bool outlivesLoop = isReadOutside(kernel.body, loop, counter);
           const Variable *first = start->target = kernel.temporary(counter->name + "Start", counter->type);
           const bool grows = !mayWrapBelowZero(convert(bitsType(step->type), step));
           const Variable *moved = kernel.add(Variable{
@@ -258,9 +282,15 @@ void splitCounters(Kernel &kernel, const Variable *column, const Variable *row) 
           loop.body[k].operands[0] = binary(Op::Add, read(moved), convert(moved->type, step));
           loop.operands[0] = substitute(loop.operands[0], now);
           replace(loop.body, [&](const ExprPtr &node) { return now.lookup(node->variable); });
+          if (outlivesLoop)
+            loop.body.insert(loop.body.begin() + static_cast<std::ptrdiff_t>(k) + 1,
+                             assign(counter, now.lookup(counter)));
+          done.insert(counter);
           done.insert(moved);
           changed = true;
+          const auto startIndex = start.base() - block.begin();
           block.insert(block.begin() + static_cast<std::ptrdiff_t>(i), assign(moved, constant(moved->type, 0)));
+          if (outlivesLoop) block.insert(block.begin() + startIndex, assign(counter, read(first)));
           return;
         }
       }

@@ -11,6 +11,11 @@ void checkSupport(const ir::Kernel &kernel);
 /// Whether threads share memory or wait for each other.
 bool cooperates(const ir::Kernel &kernel);
 
+/// Accesses narrow elements as such, where the program moves them in wider words.
+///
+///   w = load32(p); a = half(w); b = half(w >> 16);  =>  a = loadHalf(p); b = loadHalf(p + 2);
+void unpackWords(ir::Kernel &kernel);
+
 /// Gives each load a statement of its own, and a branch to each operand that must not be evaluated needlessly.
 ///
 ///   y = i < n ? x[i] : 0;  =>  t = 0; if (i < n) t = x[i]; y = t;

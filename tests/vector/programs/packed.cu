@@ -1,0 +1,82 @@
+// Wide loads and stores of narrow elements.
+#include "buffers.h"
+
+#define THREAD(i, n)                                                                                                   \
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;                                                               \
+    if (i >= (n)) return
+
+template <class T, int kCount> struct alignas(sizeof(T) * kCount) Pack {
+    T element[kCount];
+};
+
+__global__ void packs(const __half *a, const __half *b, __half *c, int n) { // vector
+    THREAD(i, n / 8);
+    using Eight = Pack<__half, 8>;
+    const Eight x = reinterpret_cast<const Eight *>(a)[i], y = reinterpret_cast<const Eight *>(b)[i];
+    Eight sum;
+    for (int k = 0; k < 8; ++k) sum.element[k] = x.element[k] + y.element[k];
+    reinterpret_cast<Eight *>(c)[i] = sum;
+}
+
+__global__ void punnedFloats(const __half *a, const __half *b, __half *c, int n) { // vector
+    THREAD(i, n / 8);
+    float4 x = reinterpret_cast<const float4 *>(a)[i], y = reinterpret_cast<const float4 *>(b)[i];
+    __half2 *pairs = reinterpret_cast<__half2 *>(&x);
+    for (int k = 0; k < 4; ++k) pairs[k] = __hadd2(pairs[k], reinterpret_cast<__half2 *>(&y)[k]);
+    reinterpret_cast<float4 *>(c)[i] = x;
+}
+
+__global__ void punnedArray(const __half *a, float *c, int n) { // vector
+    THREAD(i, n / 8);
+    __half parts[8];
+    *reinterpret_cast<int4 *>(parts) = *reinterpret_cast<const int4 *>(a + i * 8);
+    for (int k = 0; k < 8; ++k) c[i * 8 + k] = __half2float(parts[k]) * 3;
+}
+
+__global__ void differentFields(const float4 *a, float4 *c, int n) { // vector
+    THREAD(i, n / 4);
+    const float4 v = a[i];
+    c[i] = make_float4(v.y, v.x, v.w + 1, v.z);
+}
+
+__global__ void halvedIndex(__half *x, const __half *bias, int width) { // vector
+    for (int column = threadIdx.x * 2; column < width; column += blockDim.x * 2) {
+        __half2 &pair = reinterpret_cast<__half2 *>(x)[(blockIdx.x * width + column) >> 1];
+        pair = __hadd2(pair, reinterpret_cast<const __half2 *>(bias)[column / 2]);
+    }
+}
+
+__global__ void withRemainder(const float *x, float *y, int n) { // vector
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n / 4) {
+        const float4 v = reinterpret_cast<const float4 *>(x)[i];
+        reinterpret_cast<float4 *>(y)[i] = make_float4(tanhf(v.x), tanhf(v.y), tanhf(v.z), tanhf(v.w));
+    }
+    for (int j = n / 4 * 4 + i; j < n; j += blockDim.x * gridDim.x) y[j] = tanhf(x[j]);
+}
+
+__global__ void counterOutlivesLoop(const float2 *x, float2 *y, int n) { // mixed
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    for (; i < n / 2; i += blockDim.x * gridDim.x) y[i] = make_float2(x[i].x * 2, x[i].y * 2);
+    if (n % 2 == 1 && i == n / 2) y[i].x = x[i].x * 2;
+}
+
+__global__ void oldMultiply(const float *x, float *y, int n) { // vector
+    const int i = __umul24(blockIdx.x, blockDim.x) + threadIdx.x;
+    if (i < n) y[i] = x[i] + 1;
+}
+
+int main() {
+    for (const int n : {9, 400003}) {
+        const Buffer<__half> a(n), b(n);
+        const Buffer<float> x(n + 1);
+        packs<<<blocksFor(n / 8), 256>>>(a, b, Buffer<__half>(n), n);
+        punnedFloats<<<blocksFor(n / 8), 256>>>(a, b, Buffer<__half>(n), n);
+        punnedArray<<<blocksFor(n / 8), 256>>>(a, Buffer<float>(n), n);
+        differentFields<<<blocksFor(n / 4), 256>>>(x.as<float4>(), Buffer<float>(n).as<float4>(), n);
+        halvedIndex<<<n < 1000 ? 1 : n / 1000, 256>>>(Buffer<__half>(n), a, n < 1000 ? 8 : 1000);
+        withRemainder<<<blocksFor(n / 4), 256>>>(x, Buffer<float>(n), n);
+        counterOutlivesLoop<<<200, 256>>>(x.as<float2>(), Buffer<float>(n + 1).as<float2>(), n);
+        oldMultiply<<<blocksFor(n), 256>>>(x, Buffer<float>(n), n);
+    }
+}

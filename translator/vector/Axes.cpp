@@ -14,6 +14,7 @@ using namespace ir;
 using Kind = Stmt::Kind;
 
 constexpr std::size_t kMaxAxes = 8;
+constexpr std::int64_t kLongestSpacing = 64;
 
 ExprPtr wide(ExprPtr value) { return convert(Type::I64, std::move(value)); }
 
@@ -212,22 +213,27 @@ std::optional<Domain> absorbLoop(Domain domain) {
   const Polynomial step = Polynomial::ideal(counted->next) - Polynomial::ideal(read(counter));
   const Polynomial start = Polynomial::ideal(counted->start);
   const auto strided = llvm::find_if(domain.axes, [&](const Axis &axis) {
-    return start.coefficientOf(read(axis.variable)).constant() == 1 && pointsOf(axis) == step &&
+    return start.coefficientOf(read(axis.variable)).constant() > 0 &&
+           pointsOf(axis) * start.coefficientOf(read(axis.variable)) == step &&
            countReads(domain.kernel.body).lookup(axis.variable) == 1;
   });
-  if (strided == domain.axes.end() && step.constant() != 1) return std::nullopt;
+  const auto spacing = (strided == domain.axes.end() ? step : start.coefficientOf(read(strided->variable))).constant();
+  if (!spacing || *spacing < 1 || *spacing > kLongestSpacing) return std::nullopt;
   const ExprPtr first = strided == domain.axes.end()
                             ? counted->start
                             : substitute(counted->start, {{strided->variable, constant(strided->variable->type, 0)}});
   const auto tripsUnder = [&](const ExprPtr &test) { return tripsOf(domain.kernel, test, counter, first); };
   const auto decisive = llvm::find_if(tests, tripsUnder);
   if (decisive == tests.end()) return std::nullopt;
-  const ExprPtr extent = tripsUnder(*decisive);
+  const ExprPtr extent = binary(Op::Div, binary(Op::Add, tripsUnder(*decisive), *spacing - 1), *spacing);
   tests.erase(decisive);
 
   const Type type = counter->type == Type::U64 ? Type::I64 : counter->type;
-  const Axis axis{addAxisVariable(domain.kernel, first->is(0) ? counter->name : counter->name + "Index", type), extent};
-  block[counted->startIndex].operands[0] = binary(Op::Add, first, convert(counter->type, read(axis.variable)));
+  const Axis axis{
+      addAxisVariable(domain.kernel, first->is(0) && spacing == 1 ? counter->name : counter->name + "Index", type),
+      extent};
+  block[counted->startIndex].operands[0] =
+      binary(Op::Add, first, binary(Op::Mul, convert(counter->type, read(axis.variable)), *spacing));
   loop.body.pop_back();
   loop.kind = Kind::If;
   loop.operands[0] = conjunction(tests);

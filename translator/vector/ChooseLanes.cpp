@@ -37,28 +37,39 @@ ExprPtr pitchOf(const Kernel &kernel, const Variable *inner, const Variable *out
   return anyStmt(kernel.body, [&](const Stmt &stmt) { return llvm::any_of(stmt.operands, differs); }) ? nullptr : pitch;
 }
 
+/// What an index comes to along an axis once tiles are cut: remainders and clamps follow their operands.
+ExprPtr asIfCut(const ExprPtr &index, const Variable *axis) {
+  return rewrite(index, [&](const ExprPtr &node) -> ExprPtr {
+    if (node->operands.size() != 2 || !isInteger(node->type) || !reads(node, axis)) return nullptr;
+    const std::vector<ExprPtr> &operands = node->operands;
+    if (node->op == Op::Min || node->op == Op::Max) return operands[reads(operands[0], axis) ? 0 : 1];
+    return node->op == Op::Rem || node->op == Op::Div || node->op == Op::Shr || node->op == Op::And ? operands[0]
+                                                                                                    : nullptr;
+  });
+}
+
 /// A rough cost of memory traffic if this axis gives the lanes.
 unsigned costOfLanes(const Block &body, const Axis &axis) {
-  // Quotients and remainders follow their dividends, once tiles are cut.
-  Substitution values;
-  const VariableCounts assignments = countAssignments(body);
+  constexpr std::size_t kMaxNodes = 200;
+  Substitution firstValues;
   unsigned cost = 0;
   forEachStmt(body, [&](const Stmt &stmt) {
-    if (stmt.is(Kind::Assign) && isInteger(stmt.target->type) && assignments.lookup(stmt.target) == 1) {
-      const ExprPtr value = substitute(stmt.operands[0], values);
-      if (countNodes(value) < 200) values[stmt.target] = value;
-    }
+    if (stmt.is(Kind::Assign) && !isFloat(stmt.target->type))
+      if (const ExprPtr value = substitute(stmt.operands[0], firstValues); countNodes(value) < kMaxNodes)
+        firstValues.try_emplace(stmt.target, value);
     if (!addressIn(stmt)) return;
-    const ExprPtr stride = strideOf(substitute(addressIn(stmt), values), axis.variable);
-    const bool loads = isLoad(stmt);
+    const ExprPtr address = substitute(addressIn(stmt), firstValues);
+    const ExprPtr exact = strideOf(address, axis.variable);
+    const ExprPtr stride = exact ? exact : strideOf(asIfCut(address, axis.variable), axis.variable);
+    const std::int64_t size = sizeOf(accessedType(stmt));
     if (!stride)
-      cost += 4;
+      cost += isLoad(stmt) ? 8 : 16;
     else if (stride->is(0))
-      cost += loads ? 0 : 16;
-    else if (stride->isConstant() && std::abs(stride->integer()) <= 16 * sizeOf(accessedType(stmt)))
-      cost += stride->is(sizeOf(accessedType(stmt))) ? 1 : 2;
+      cost += isLoad(stmt) ? 0 : 16;
+    else if (stride->isConstant() && std::abs(stride->integer()) <= 16 * size)
+      cost += stride->is(size) && exact ? 1 : 2;
     else
-      cost += loads ? 8 : 12;
+      cost += isLoad(stmt) ? 8 : 12;
   });
   return cost;
 }

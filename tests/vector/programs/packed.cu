@@ -46,6 +46,13 @@ __global__ void halvedIndex(__half *x, const __half *bias, int width) { // vecto
     }
 }
 
+__global__ void stridedQuads(const float *x, float *y, int n) { // vector
+    for (int i = (blockIdx.x * blockDim.x + threadIdx.x) * 4; i < n; i += blockDim.x * gridDim.x * 4) {
+        const float4 v = *reinterpret_cast<const float4 *>(x + i);
+        *reinterpret_cast<float4 *>(y + i) = make_float4(v.x + 1, v.y + 1, v.z + 1, v.w + 1);
+    }
+}
+
 __global__ void withRemainder(const float *x, float *y, int n) { // vector
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n / 4) {
@@ -75,6 +82,7 @@ int main() {
         punnedArray<<<blocksFor(n / 8), 256>>>(a, Buffer<float>(n), n);
         differentFields<<<blocksFor(n / 4), 256>>>(x.as<float4>(), Buffer<float>(n).as<float4>(), n);
         halvedIndex<<<n < 1000 ? 1 : n / 1000, 256>>>(Buffer<__half>(n), a, n < 1000 ? 8 : 1000);
+        stridedQuads<<<9, 64>>>(x, Buffer<float>(n + 3), n - 3);
         withRemainder<<<blocksFor(n / 4), 256>>>(x, Buffer<float>(n), n);
         counterOutlivesLoop<<<200, 256>>>(x.as<float2>(), Buffer<float>(n + 1).as<float2>(), n);
         oldMultiply<<<blocksFor(n), 256>>>(x, Buffer<float>(n), n);

@@ -65,7 +65,7 @@ unsigned costOfLanes(const Block &body, const Axis &axis) {
     if (!stride)
       cost += isLoad(stmt) ? 8 : 16;
     else if (stride->is(0))
-      cost += isLoad(stmt) ? 0 : 16;
+      cost += isLoad(stmt) ? 1 : 16;
     else if (stride->isConstant() && std::abs(stride->integer()) <= 16 * size)
       cost += stride->is(size) && exact ? 1 : 2;
     else
@@ -85,8 +85,10 @@ unsigned chooseLanes(Domain &domain) {
       const ExprPtr pitch = &other == &axis ? nullptr : pitchOf(domain.kernel, axis.variable, other.variable);
       return pitch && equal(pitch, axis.extent);
     };
-    return costOfLanes(domain.kernel.body, axis) +
-           (isShort(axis) && llvm::none_of(domain.axes, continuesIt) ? kCostOfShortTiles : 0);
+    // An axis that the kernel never reads is most likely one point long.
+    const bool isPoor = !variablesRead(domain.kernel.body).contains(axis.variable) ||
+                        (isShort(axis) && llvm::none_of(domain.axes, continuesIt));
+    return costOfLanes(domain.kernel.body, axis) + (isPoor ? kCostOfShortTiles : 0);
   };
   const auto best = std::ranges::min_element(domain.axes, {}, cost);
   std::rotate(domain.axes.begin(), best, best + 1);

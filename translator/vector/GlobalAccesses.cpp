@@ -227,11 +227,26 @@ void Vectorizer::throughGlobalMemory(const Stmt &stmt, llvm::function_ref<void()
   if (meetsOthers) emit(targetStatement("memory.Flush();"), kCompute);
 }
 
+/// Whether no other thread can be meant to use the elements that this store's inactive lanes stand for.
+bool Vectorizer::isAloneOnItsRoot(const Stmt &store) const {
+  const Access own = *aliasing_.accessIn(store);
+  const VariableSet changing = variablesAssigned(kernel_.body);
+  return own.root && !anyNode(own.address, [&](const Expr &node) { return changing.contains(node.variable); }) &&
+         llvm::all_of(aliasing_.accessesIn(kernel_.body), [&](const Access &other) {
+           return other.root != own.root || aliasing_.distance(own, other) == 0;
+         });
+}
+
 void Vectorizer::storeGlobal(const Stmt &stmt) {
   const ExprPtr &address = stmt.operands[0];
   const ExprPtr &value = stmt.operands[1];
   if (const auto [transfer, index] = transferOf(stmt); transfer) return storeQueued(stmt, *transfer, index);
-  if (const auto strides = elementStrides(address, value->type))
+  const auto strides = elementStrides(address, value->type);
+  if (strides && strides->column->is(1) && context_.mask && !context_.lanes.width && isKeptAsItIs(value->type) &&
+      isAloneOnItsRoot(stmt))
+    return emitHelper("cu2asc/lane_sparse.h", "cu2asc::StoreSparse",
+                      {firstAddress(address, value->type), tensorOf(value)}, true);
+  if (strides)
     return emitHelper("cu2asc/lane_rows.h", "cu2asc::StoreRows",
                       {firstAddress(address, value->type), rowsOf(*strides), tensorOf(value)}, true);
   const Stmt inLane = store(inOneLane(address), inOneLane(value));

@@ -99,6 +99,7 @@ private:
   ExprPtr loadQueued(const Stmt &stmt, const Transfer &transfer, std::size_t index);
   ExprPtr gatherGlobal(const ExprPtr &address, Type type);
   void storeGlobal(const Stmt &stmt);
+  bool isAloneOnItsRoot(const Stmt &store) const;
   void storeQueued(const Stmt &stmt, const Transfer &transfer, std::size_t index);
   void updateGlobal(const Stmt &atomic);
   void emitTransfer(const Transfer &transfer, std::size_t index);

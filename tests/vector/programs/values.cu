@@ -23,6 +23,12 @@ __global__ void storeIfPositive(const float *x, float *y, int n) { // vector
     if (x[i] > 0) y[i] = x[i];
 }
 
+__global__ void sparseKinds(const float *x, __half *halves, int *integers, int n) { // vector
+    THREAD(i, n);
+    if (x[i] > 0) halves[i] = -x[i];
+    if (i >= 5 && x[i] < -3) integers[i - 5] = i * 40503;
+}
+
 __global__ void earlyStores(const float *x, float *y, int n) { // vector
     THREAD(i, n);
     if (x[i] > 4) {
@@ -144,6 +150,7 @@ int main() {
         adam<<<blocks, 256>>>(Buffer<float>(n), Buffer<float>(n), Buffer<float>(n, 1), x, 0.01f, 3, n);
         clampInPlace<<<blocks, 256>>>(Buffer<float>(n), n);
         storeIfPositive<<<blocks, 256>>>(x, Buffer<float>(n), n);
+        sparseKinds<<<blocks, 256>>>(x, Buffer<__half>(n), Integers<int>(n, -9, 20), n);
         earlyStores<<<blocks, 256>>>(x, Buffer<float>(n), n);
         grey<<<blocks, 256>>>(Integers<uint8_t>(3 * n, 0, 256).as<uchar3>(), Integers<uint8_t>(n, 0, 9), n);
         pairs<<<blocks, 256>>>(Buffer<__half>(2 * n).as<__half2>(), Buffer<__half>(2 * n).as<__half2>(), Buffer<__half>(2 * n).as<__half2>(), n);

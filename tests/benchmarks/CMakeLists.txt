@@ -9,3 +9,8 @@ target_link_libraries(reference_benchmark PRIVATE benchmark::benchmark_main cu2a
 target_compile_options(reference_benchmark PRIVATE -O2)
 set_target_properties(reference_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 add_dependencies(reference_benchmark cu2asc)
+
+add_executable(translate_benchmark TranslateBenchmark.cpp)
+target_link_libraries(translate_benchmark PRIVATE benchmark::benchmark_main cu2asc_harness cu2asc_cuda)
+set_target_properties(translate_benchmark PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_dependencies(translate_benchmark cu2asc)

@@ -32,6 +32,8 @@ Outcome runProgram(const std::vector<std::string> &command) {
   return {exitCode, readFile(out).value_or(""), readFile(err).value_or(""), nullptr};
 }
 
+std::filesystem::path toolPath() { return CU2ASC_PROGRAM; }
+
 Outcome runTool(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), CU2ASC_PROGRAM);
   return runProgram(arguments);

@@ -25,6 +25,8 @@ struct Outcome {
 /// A path in the source tree.
 std::filesystem::path sourcePath(std::string_view relative);
 
+std::filesystem::path toolPath();
+
 /// Runs any program; `command[0]` is its path.
 Outcome runProgram(const std::vector<std::string> &command);
 

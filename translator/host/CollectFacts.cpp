@@ -322,7 +322,7 @@ private:
     const NameRule *rule = rules_.find(target.getName());
     // A user's rule may name something of a library that is installed on this machine.
     const bool isUsersRule = rule && !rules_.groups[rule->group].file.empty() && !expanded(target.getLocation());
-    if (!isUsersRule && !isCudasOwn(target)) return true;
+    if (!isUsersRule && !(rule ? isInOurCudaHeaders(target) : isCudasOwn(target))) return true;
     return noteName(target.getName().str(), location, scope->isTranslationUnit() || isa<EnumDecl>(scope));
   }
 

@@ -6,6 +6,8 @@ namespace {
 using namespace clang;
 
 constexpr size_t kMaxSpellingLength = 400;
+constexpr size_t kMaxPinnedLength = 80;
+constexpr size_t kMaxMacrosInAPin = 64;
 
 /// Invalid if the parse did not read the file.
 SourceLocation locate(Spot spot, const ParsedUnit &parse, const Sources &sources) {
@@ -140,6 +142,28 @@ bool isSkipped(SourceFile &file, unsigned from, unsigned to, const ParsedUnit &p
   });
 }
 
+/// Whether the macro's body, written out as another macro's argument, is sure to expand as the macro does.
+bool canRepeat(const MacroInfo &macro, Spot where, const ParsedUnit &parse, const Context &context,
+               std::vector<const MacroInfo *> &seen) {
+  seen.push_back(&macro);
+  int depth = 0;
+  for (const Token &token : macro.tokens()) {
+    depth += token.is(tok::l_paren) - token.is(tok::r_paren);
+    if (depth < 0 || token.isOneOf(tok::hash, tok::hashhash, tok::lesslessless)) return false;
+    if (!token.getIdentifierInfo()) continue;
+    const llvm::StringRef name = token.getIdentifierInfo()->getName();
+    const NameRule *rule = context.rules.find(name);
+    if (name == "_Pragma" || name == "__COUNTER__" ||
+        (rule && (!rule->calls.empty() || context.facts.userNames.contains(name))))
+      return false;
+    const MacroInfo *inner = macroAt(name, where, parse, context.sources);
+    if (!inner || !isUsers(*inner, parse, context.sources)) continue;
+    if (inner == seen.front() || seen.size() > kMaxMacrosInAPin) return false;
+    if (!llvm::is_contained(seen, inner) && !canRepeat(*inner, where, parse, context, seen)) return false;
+  }
+  return depth == 0;
+}
+
 std::string negated(const std::string &condition) {
   const bool isOneTerm = condition.find_first_of(" &|=<>") == std::string::npos;
   return !isOneTerm ? "!(" + condition + ")" : condition.starts_with('!') ? condition.substr(1) : "!" + condition;
@@ -167,23 +191,24 @@ std::string pinOutcome(const Conditional &conditional, Spot where, const Unit &u
          "\n#error \"the device code was generated under other macros: translate again\"\n#endif\n";
 }
 
-std::optional<std::string> spellMacro(llvm::StringRef name, const MacroInfo &macro, Spot where, const Unit &unit,
-                                      const Context &context) {
-  if (macroAt(name, where, unit.parse, context.sources) != &macro ||
-      !macroAt(name, where, unit.hostView(), context.sources))
-    return std::nullopt;
-  const std::optional<std::string> spelling = expansionOf(name, where, unit.hostView(), context);
-  if (!spelling) return std::nullopt;
-  // Brackets that do not pair would not pass through the pin's own macro, and a call may have been rewritten.
-  const Tokens tokens(*spelling);
-  for (size_t index = 0; index < tokens.size(); ++index) {
-    const NameRule *rule = context.rules.find(tokens[index].text);
-    const bool isBracket = tokens[index].text == "(" || tokens[index].text == ")";
-    if ((isBracket && !tokens.partner(index)) || tokens[index].text == "_Pragma" ||
-        (rule && (tokens.size() > 1 || rule->replacement == tokens[index].text)))
-      return std::nullopt;
-  }
-  return renameIn(*spelling, context, where.file->headers);
+std::string pinMacro(llvm::StringRef name, const MacroInfo &used, Spot where, const Unit &unit,
+                     const Context &context) {
+  const ParsedUnit &host = unit.hostView();
+  const MacroInfo *macro = macroAt(name, where, host, context.sources);
+  if (!macro || macro->isVariadic() || macroAt(name, where, unit.parse, context.sources) != &used) return "";
+  std::string body;
+  for (const Token &token : macro->tokens())
+    body += (token.hasLeadingSpace() && !body.empty() ? " " : "") + host.ast->getPreprocessor().getSpelling(token);
+  // Only its pin would show a change to one from the command line. A long one in a file is code, not a setting.
+  const bool isInFile =
+      static_cast<bool>(context.sources.spelled(host.ast->getSourceManager(), macro->getDefinitionLoc()));
+  std::vector<const MacroInfo *> seen;
+  if ((isInFile && body.size() > kMaxPinnedLength) || !canRepeat(*macro, where, host, context, seen)) return "";
+
+  std::vector<llvm::StringRef> parameters;
+  for (const IdentifierInfo *parameter : macro->params()) parameters.push_back(parameter->getName());
+  const std::string use = name.str() + (macro->isFunctionLike() ? "(" + llvm::join(parameters, ", ") + ")" : "");
+  return "CU2ASC_PIN_MACRO(" + use + ", " + renameIn(body, context, where.file->headers) + ");\n";
 }
 
 } // namespace cu2asc::host

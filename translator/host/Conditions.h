@@ -9,9 +9,9 @@ namespace cu2asc::host {
 /// Empty if it depends on nothing that a build can change, or on what cannot be tested there.
 std::string pinOutcome(const Conditional &conditional, Spot where, const Unit &unit, const Context &context);
 
-/// What an object-like macro will expand to at `where` in the output. Nothing if it is not defined so there, or if
-/// that depends on more than the user's own object-like macros.
-std::optional<std::string> spellMacro(llvm::StringRef name, const clang::MacroInfo &macro, Spot where, const Unit &unit,
-                                      const Context &context);
+/// A line for `where` that stops a build in which the macro is defined otherwise. Empty if it is not defined so there,
+/// or if its body cannot be written in an assertion.
+std::string pinMacro(llvm::StringRef name, const clang::MacroInfo &used, Spot where, const Unit &unit,
+                     const Context &context);
 
 } // namespace cu2asc::host

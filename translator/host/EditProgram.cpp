@@ -139,33 +139,44 @@ EditedProgram edit(Context &context) {
   return edited;
 }
 
+/// A source that Clang rejects goes into the output as it is, under a line that stops its build.
+void addUnreadSources(const Program &program, const Reading &reading, EditedProgram &edited) {
+  for (const std::filesystem::path &source : program.sources) {
+    if (llvm::any_of(reading.units, [&](const Unit &unit) { return unit.source == source; })) continue;
+    const std::filesystem::path name = std::filesystem::absolute(source).lexically_normal();
+    edited.files.push_back({name, outputName(name),
+                            "#error \"cu2asc: this file was not translated\"\n" + readFile(source).value_or(""), true,
+                            true});
+  }
+}
+
 std::optional<EditedProgram> readAndEdit(const Program &program, const Rules &rules, const KernelOptions &options,
-                                         Report &report) {
+                                         bool keepGoing, Report &report) {
   SourceOverrides overrides;
   for (int depth = 0;; ++depth) {
-    Diagnostics errors;
-    const std::unique_ptr<Reading> reading = readProgram(program, rules, overrides, errors);
-    report.diagnostics.append(errors);
-    if (!reading || (errors.hasErrors() && depth > 0)) return std::nullopt;
-    const std::vector<Span> uses = errors.hasErrors() ? std::vector<Span>() : macroUsesInTheWay(reading->facts);
+    const std::unique_ptr<Reading> reading = readProgram(program, rules, overrides, report.diagnostics);
+    if (!reading || (report.diagnostics.hasErrors() && !keepGoing)) return std::nullopt;
+    const std::vector<Span> uses = macroUsesInTheWay(reading->facts);
     const std::vector<Span> stuck =
         depth < kMaxMacroDepth ? expandMacros(uses, reading->units, reading->sources, overrides) : uses;
     for (const Span &use : stuck)
       report.diagnostics.add("host-construct", use.start().place(),
                              "this macro writes device code, and cannot be expanded in place");
-    if (!stuck.empty() || errors.hasErrors()) return std::nullopt;
+    if (!stuck.empty()) return std::nullopt;
     if (!uses.empty()) continue;
     Context context{program, rules, options, reading->units, reading->sources, reading->facts, report};
-    return edit(context);
+    EditedProgram edited = edit(context);
+    addUnreadSources(program, *reading, edited);
+    return edited;
   }
 }
 
 } // namespace
 
 std::optional<EditedProgram> editProgram(const Program &program, const Rules &rules, const KernelOptions &options,
-                                         Report &report) {
+                                         bool keepGoing, Report &report) {
   std::optional<EditedProgram> edited;
-  inParallel(1, [&](size_t) { edited = readAndEdit(program, rules, options, report); });
+  inParallel(1, [&](size_t) { edited = readAndEdit(program, rules, options, keepGoing, report); });
   return edited;
 }
 

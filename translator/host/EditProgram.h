@@ -24,8 +24,9 @@ struct EditedProgram {
   bool hasMain = false;
 };
 
-/// Gives nothing if a file cannot be parsed. Otherwise, what `report` has errors about is marked so as not to build.
+/// Gives nothing if a file cannot be parsed, unless it is to keep going. What `report` then has errors about is marked
+/// so as not to build.
 std::optional<EditedProgram> editProgram(const Program &program, const Rules &rules, const KernelOptions &options,
-                                         Report &report);
+                                         bool keepGoing, Report &report);
 
 } // namespace cu2asc::host

@@ -17,13 +17,6 @@ std::string_view enablingMacro(const Tokens &tokens, const Conditional &conditio
   return llvm::isAlpha(words.back().front()) ? words.back() : std::string_view();
 }
 
-bool testsArchitecture(const SourceFile &file, unsigned offset) {
-  for (const Conditional *conditional : file.conditionalsAround(offset))
-    for (const Directive *directive : conditional->directives)
-      if (llvm::StringRef(file.tokens.text(file.tokens.lines(*directive))).contains("__CUDA_ARCH__")) return true;
-  return false;
-}
-
 /// Why the token keeps its branch from being built; empty if it does not.
 std::string findProblem(const Tokens &tokens, size_t index, const Context &context) {
   const SourceToken &token = tokens[index];
@@ -64,7 +57,7 @@ void guardInactiveBranches(Context &context) {
     std::set<const Directive *> guarded;
     for (const auto [index, token] : llvm::enumerate(file.tokens.all())) {
       const std::string problem = file.isActive[index] ? "" : findProblem(file.tokens, index, context);
-      if (problem.empty() || file.edits.isReplaced(token.offset) || testsArchitecture(file, token.offset)) continue;
+      if (problem.empty() || file.edits.isReplaced(token.offset) || file.dependsOnArchitecture(token.offset)) continue;
       const Directive *branch = file.branchAround(token.offset);
       if (!guarded.insert(branch).second) continue;
       context.report.diagnostics.add("inactive-branch", file.placeAt(token.offset), problem);

@@ -47,6 +47,19 @@ llvm::SetVector<SourceFile *> filesOf(SourceFile &main) {
   return files;
 }
 
+/// With a blank before each token, and our own helper macros expanded.
+std::string bodyOf(const clang::MacroInfo &macro, const clang::Preprocessor &preprocessor) {
+  std::string body;
+  for (const clang::Token &token : macro.tokens()) {
+    const clang::MacroInfo *inner =
+        token.getIdentifierInfo() ? preprocessor.getMacroInfo(token.getIdentifierInfo()) : nullptr;
+    body += inner && token.getIdentifierInfo()->getName().starts_with("__CU2ASC")
+                ? bodyOf(*inner, preprocessor)
+                : " " + preprocessor.getSpelling(token);
+  }
+  return body;
+}
+
 /// The renamed version macros that the unit's files mention, with the values that its host code saw.
 std::string defineVersionMacros(const std::set<std::string> &names, const Unit &unit, const Context &context) {
   clang::Preprocessor &preprocessor = unit.hostView().ast->getPreprocessor();
@@ -56,9 +69,7 @@ std::string defineVersionMacros(const std::set<std::string> &names, const Unit &
     if (!macro || name == "__CUDA_ARCH__" ||
         context.sources.spelled(preprocessor.getSourceManager(), macro->getDefinitionLoc()))
       continue;
-    lines += "#define " + *context.rules.find(name)->replacement;
-    for (const clang::Token &token : macro->tokens()) lines += " " + preprocessor.getSpelling(token);
-    lines += "\n";
+    lines += "#define " + *context.rules.find(name)->replacement + bodyOf(*macro, preprocessor) + "\n";
   }
   return lines;
 }

@@ -112,7 +112,7 @@ public:
     if (!span_ || !anchor_) return;
     for (auto use = macroUses.lower_bound(span_.start());
          use != macroUses.end() && use->first < Spot{span_.file, span_.range.end}; ++use)
-      pinMacro(*use->second->name, *use->second->macro);
+      pinUse(*use->second->name, *use->second->macro);
     pinConditionalsAround(span_.start());
     const auto &conditionals = span_.file->conditionals;
     const auto first = std::ranges::lower_bound(conditionals, span_.range.begin, {},
@@ -138,12 +138,13 @@ private:
     }
   }
 
-  void pinMacro(const IdentifierInfo &name, const MacroInfo &macro) {
-    const std::optional<std::string> spelling = spellMacro(name.getName(), macro, anchor_.start(), unit_, context_);
-    if (spelling)
-      return add(anchor_.start(), "CU2ASC_PIN_MACRO(" + name.getName().str() + ", " + host::quoted(*spelling) + ");\n");
-    if (const Spot defined = context_.sources.spelled(manager_, macro.getDefinitionLoc()))
-      if (defined.file != span_.file || !span_.range.contains(defined.offset)) pinConditionalsAround(defined);
+  void pinUse(const IdentifierInfo &name, const MacroInfo &macro) {
+    const std::string line = pinMacro(name.getName(), macro, anchor_.start(), unit_, context_);
+    add(anchor_.start(), line);
+    // Where the architecture chooses the definition, the host's own says nothing of the device's.
+    const Spot defined = context_.sources.spelled(manager_, macro.getDefinitionLoc());
+    if (!defined || (!line.empty() && !defined.file->dependsOnArchitecture(defined.offset))) return;
+    if (defined.file != span_.file || !span_.range.contains(defined.offset)) pinConditionalsAround(defined);
   }
 
   void pinValue() {

@@ -1,7 +1,7 @@
 /// Device code is generated for one value of each macro, `#if`, constant and layout that it depends on. Pins stop a
 /// build in which one has changed, since the host would then disagree with the kernels.
 ///
-///   #define TILE 16 ... a[TILE]  =>  CU2ASC_PIN_MACRO(TILE, "16");
+///   #define TILE 16 ... a[TILE]  =>  CU2ASC_PIN_MACRO(TILE, 16);
 #pragma once
 
 #include "translator/host/Context.h"

@@ -73,6 +73,13 @@ const Directive *SourceFile::branchAround(unsigned offset) const {
                         [&](const Directive *directive) { return tokens[directive->first].offset <= offset; });
 }
 
+bool SourceFile::dependsOnArchitecture(unsigned offset) const {
+  for (const Conditional *conditional : conditionalsAround(offset))
+    for (const Directive *directive : conditional->directives)
+      if (llvm::StringRef(tokens.text(tokens.lines(*directive))).contains("__CUDA_ARCH__")) return true;
+  return false;
+}
+
 SourceFile &Sources::add(const fs::path &path) {
   const fs::path canonical = fs::weakly_canonical(path);
   SourceFile *&file = byCanonicalPath_[canonical];

@@ -26,6 +26,9 @@ struct SourceFile {
   /// The directive that opens the innermost branch round the offset; null if there is none.
   const Directive *branchAround(unsigned offset) const;
 
+  /// Whether a conditional round the offset tests `__CUDA_ARCH__`.
+  bool dependsOnArchitecture(unsigned offset) const;
+
   size_t number;
   std::filesystem::path path;            ///< As first found.
   std::set<std::filesystem::path> names; ///< Each absolute path under which it was found.

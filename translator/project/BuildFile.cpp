@@ -16,10 +16,12 @@ std::string argument(std::string_view text) {
   for (size_t at = 0; at < text.size(); ++at) {
     if (text.substr(at, 2) == "$<")
       quoted += "$<1:$>";
+    else if (text[at] == ';')
+      quoted += "$<SEMICOLON>";
     else if (text[at] == '\n')
       quoted += "\\n";
     else
-      quoted += std::string(llvm::StringRef("\\\"$;").contains(text[at]), '\\') + text[at];
+      quoted += std::string(llvm::StringRef("\\\"$").contains(text[at]), '\\') + text[at];
   }
   return quoted + '"';
 }

@@ -88,7 +88,7 @@ void addTranslationFlags(const fs::path &source, Program &program) {
       program.includeFolders.push_back(folder / included);
     for (const std::string &definition : manifest->program.definitions) {
       const auto sameName = [&](llvm::StringRef other) {
-        return other.split('=').first == llvm::StringRef(definition).split('=').first;
+        return other.substr(0, other.find_first_of("=(")) == definition.substr(0, definition.find_first_of("=("));
       };
       if (std::ranges::none_of(program.definitions, sameName)) program.definitions.push_back(definition);
     }

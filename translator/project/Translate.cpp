@@ -118,8 +118,8 @@ Translation translateProgram(const Program &program, const TranslateOptions &opt
       report.diagnostics.add("invalid-input", {source.string()}, "this file is Ascend C already");
   const std::optional<host::Rules> rules = host::loadRules(options.ruleFiles, report.diagnostics);
   if (report.diagnostics.hasErrors()) return translation;
-  const auto edited =
-      host::editProgram(program, *rules, {program.target, options.scalarOnly, options.demoteDouble}, report);
+  const auto edited = host::editProgram(program, *rules, {program.target, options.scalarOnly, options.demoteDouble},
+                                        options.keepGoing, report);
   if (!edited) return translation;
 
   Layout layout(program, *edited, options.inRoot.empty() ? rootFor(program, *edited) : normal(options.inRoot),

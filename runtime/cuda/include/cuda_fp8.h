@@ -3,5 +3,6 @@
 
 #include "cuda_bf16.h"
 
+#define __CU2ASC_FOR_CUDA
 #define __CU2ASC_PORTABLE __host__ __device__
 #include "cu2asc_math/float8.h"

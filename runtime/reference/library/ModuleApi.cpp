@@ -310,6 +310,9 @@ CUresult cuDeviceGetName(char *name, int length, CUdevice) {
 }
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice ordinal) {
+  if (attribute == CU_DEVICE_ATTRIBUTE_VIRTUAL_ADDRESS_MANAGEMENT_SUPPORTED ||
+      attribute == CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED)
+    return fromRuntime(answer(value, 1));
   return fromRuntime(cudaDeviceGetAttribute(value, static_cast<cudaDeviceAttr>(attribute), ordinal));
 }
 
@@ -319,6 +322,15 @@ CUresult cuCtxCreate(CUcontext *context, unsigned, CUdevice ordinal) {
   return fromRuntime(cudaSetDevice(ordinal));
 }
 
+CUresult cuCtxCreate(CUcontext *context, CUctxCreateParams *, unsigned flags, CUdevice ordinal) {
+  return cuCtxCreate(context, flags, ordinal);
+}
+
+CUresult cuDeviceCanAccessPeer(int *canAccess, CUdevice ordinal, CUdevice peer) {
+  return fromRuntime(cudaDeviceCanAccessPeer(canAccess, ordinal, peer));
+}
+
+CUresult cuCtxGetDevice(CUdevice *ordinal) { return fromRuntime(cudaGetDevice(ordinal)); }
 CUresult cuCtxDestroy(CUcontext) { return cuCtxSynchronize(); }
 CUresult cuCtxSetCurrent(CUcontext) { return CUDA_SUCCESS; }
 CUresult cuCtxSynchronize() { return fromRuntime(cudaDeviceSynchronize()); }
@@ -368,3 +380,39 @@ CUresult cuLaunchKernel(CUfunction function, unsigned gridX, unsigned gridY, uns
   return fromRuntime(
       cudaLaunchKernel(function, {gridX, gridY, gridZ}, {blockX, blockY, blockZ}, arguments, sharedBytes, stream));
 }
+
+// Virtual memory. A reserved range is backed from the start, which is right unless an allocation is mapped twice.
+namespace {
+
+struct Allocation {
+  CUmemAllocationProp properties;
+  int mappings = 0;
+};
+
+Allocation &allocationOf(CUmemGenericAllocationHandle handle) { return *reinterpret_cast<Allocation *>(handle); }
+
+} // namespace
+
+CUresult cuMemGetAllocationGranularity(size_t *bytes, const CUmemAllocationProp *, CUmemAllocationGranularity_flags) {
+  return fromRuntime(answer(bytes, size_t{2} << 20));
+}
+CUresult cuMemAddressReserve(CUdeviceptr *address, size_t bytes, size_t, CUdeviceptr, unsigned long long) {
+  return cuMemAlloc(address, bytes);
+}
+CUresult cuMemAddressFree(CUdeviceptr address, size_t) { return cuMemFree(address); }
+CUresult cuMemCreate(CUmemGenericAllocationHandle *handle, size_t, const CUmemAllocationProp *properties,
+                     unsigned long long) {
+  return fromRuntime(answer(handle, reinterpret_cast<CUmemGenericAllocationHandle>(new Allocation{*properties})));
+}
+CUresult cuMemGetAllocationPropertiesFromHandle(CUmemAllocationProp *properties, CUmemGenericAllocationHandle handle) {
+  return fromRuntime(answer(properties, allocationOf(handle).properties));
+}
+CUresult cuMemRelease(CUmemGenericAllocationHandle handle) {
+  delete &allocationOf(handle);
+  return CUDA_SUCCESS;
+}
+CUresult cuMemMap(CUdeviceptr, size_t, size_t, CUmemGenericAllocationHandle handle, unsigned long long) {
+  return ++allocationOf(handle).mappings == 1 ? CUDA_SUCCESS : CUDA_ERROR_NOT_SUPPORTED;
+}
+CUresult cuMemUnmap(CUdeviceptr, size_t) { return cuCtxSynchronize(); }
+CUresult cuMemSetAccess(CUdeviceptr, size_t, const CUmemAccessDesc *, size_t) { return CUDA_SUCCESS; }

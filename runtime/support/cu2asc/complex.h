@@ -1,7 +1,7 @@
 /// The functions of cuComplex.h, under their own names. Our cuComplex.h compiles this file for device code too.
 #pragma once
 
-#ifndef __CU2ASC_PORTABLE
+#ifndef __CU2ASC_FOR_CUDA
 #include "cu2asc/vector_types.h"
 
 #include <math.h>

@@ -29,6 +29,8 @@ using Context = struct ContextToken *;
 using Module = struct ModuleToken *;
 using Function = const struct FunctionToken *;
 
+struct ContextParameters {};
+
 inline void *pointerTo(Address address) { return reinterpret_cast<void *>(address); }
 
 inline Result init(unsigned /*flags*/) { return Result(useDevice()); }
@@ -51,13 +53,17 @@ inline Result getDeviceAttribute(int *value, Attribute attribute, int device) {
   return Result(cu2asc::getDeviceAttribute(value, attribute, device));
 }
 
+inline Result canAccessPeer(int *canAccess, int device, int peer) {
+  return Result(cu2asc::canAccessPeer(canAccess, device, peer));
+}
+
 /// A context stands for its device.
 inline Result createContext(Context *context, unsigned /*flags*/, int device) {
   *context = reinterpret_cast<Context>(static_cast<uintptr_t>(device) + 1);
   return Result(setDevice(device));
 }
 
-inline Result createContext(Context *context, const void * /*parameters*/, unsigned flags, int device) {
+inline Result createContext(Context *context, const ContextParameters *, unsigned flags, int device) {
   return createContext(context, flags, device);
 }
 

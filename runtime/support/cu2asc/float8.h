@@ -1,7 +1,7 @@
 /// The 8-bit floats of cuda_fp8.h, under their own names. Our cuda_fp8.h compiles this file for device code too.
 #pragma once
 
-#ifndef __CU2ASC_PORTABLE
+#ifndef __CU2ASC_FOR_CUDA
 #include "cu2asc/host_half.h"
 #define __CU2ASC_PORTABLE
 #endif

@@ -21,6 +21,6 @@ constexpr bool sameTokens(const char *a, const char *b) {
 #define CU2ASC_SPELLING(...) #__VA_ARGS__
 
 #define CU2ASC_PIN(...) static_assert(__VA_ARGS__, "the device code was generated for another value: translate again")
-#define CU2ASC_PIN_MACRO(use, spelling)                                                                                \
-  static_assert(cu2asc::sameTokens(CU2ASC_SPELLING(use), spelling),                                                    \
-                "the device code was generated for " #use " = " spelling ": translate again")
+#define CU2ASC_PIN_MACRO(use, ...)                                                                                     \
+  static_assert(cu2asc::sameTokens(CU2ASC_SPELLING(use), CU2ASC_SPELLING(__VA_ARGS__)),                                \
+                "the device code was generated for " #use " = " #__VA_ARGS__ ": translate again")

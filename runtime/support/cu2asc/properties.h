@@ -62,6 +62,8 @@ namespace cu2asc {
   X(int, maxBlocksPerMultiProcessor, 32, MaxBlocksPerMultiprocessor, 106)                                              \
   X(int, accessPolicyMaxWindowSize, 0, MaxAccessPolicyWindowSize, 109)                                                 \
   X(size_t, reservedSharedMemPerBlock, 1024, ReservedSharedMemoryPerBlock, 111)                                        \
+  X(int, virtualMemorySupported, 1, VirtualMemorySupported, 102)                                                       \
+  X(int, compressionSupported, 1, CompressionSupported, 107)                                                           \
   X(int, memoryPoolsSupported, 1, MemoryPoolsSupported, 115)
 
 constexpr int kRuntimeVersion = 12000;

@@ -140,7 +140,7 @@ void Vectorizer::emitRule(const VectorRule &rule, const ExprPtr &dst, const std:
   resources_.usesLaneNumbers |= rule.laneNumbers;
   resources_.scratchTensors = std::max(resources_.scratchTensors, rule.scratch);
   emit(targetStatement(text, std::move(all)),
-       marks | kCompute | (rule.inPlace ? kInPlace : 0) | (rule.header.empty() ? kUnordered : 0));
+       marks | kCompute | (rule.inPlace ? kInPlace : 0) | (rule.emit.starts_with("AscendC::") ? kUnordered : 0));
 }
 
 ExprPtr Vectorizer::helperCall(const char *header, Type type, const std::string &function,

@@ -13,4 +13,5 @@ fi
 
 clang-format-19 --dry-run --Werror "${files[@]}"
 printf '%s\0' "${files[@]}" | { grep -z '\.cpp$' || true; } |
-  xargs -0 -r -n 1 -P "${CU2ASC_JOBS:-$(nproc)}" clang-tidy-19 -p build --quiet 2> >(grep -v ' generated\.$' >&2)
+  xargs -0 -r -n 1 -P "${CU2ASC_JOBS:-$(nproc)}" clang-tidy-19 -p build --quiet \
+    --load build/tests/lint/libown_code_only.so --checks=cu2asc-own-code-only 2> >(grep -v ' generated\.$' >&2)

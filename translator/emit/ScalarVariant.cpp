@@ -66,14 +66,7 @@ std::string printLaunch(const scalar::Program &program, const std::string &entry
                         (program.unit == scalar::Unit::Grid ? grid + ".blocks" : cores) + ", " +
                         bytesOf(program.workspace, grid) + ")");
   std::string afterwards;
-  if (program.prints) {
-    surroundings.headers.insert("cu2asc/print.h");
-    const std::string printed = surroundings.launcherNames.take("printed");
-    text += "cu2asc::PrintBuffer " + printed + "(" + launch + ");\n";
-    arguments.push_back(printed + ".address()");
-    afterwards =
-        printed + ".flush({" + llvm::join(llvm::map_range(program.kernel.strings, stringLiteral), ", ") + "});\n";
-  }
+  if (program.prints) arguments.push_back(collectPrints(program.kernel, surroundings, text, afterwards));
   return text + entry + "<<<" + cores + ", 0, " + launch + ".stream>>>(" + llvm::join(arguments, ", ") + ");\n" +
          afterwards;
 }

@@ -1,5 +1,6 @@
 #include "translator/emit/Variant.h"
 
+#include "translator/emit/BlockPrinter.h"
 #include "translator/ir/Walk.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -22,6 +23,15 @@ std::vector<ir::Parameter> usedParameters(const ir::Kernel &kernel) {
   std::vector<ir::Parameter> parameters = kernel.parameters;
   std::erase_if(parameters, [&](const ir::Parameter &parameter) { return !used.contains(parameter.variable); });
   return parameters;
+}
+
+std::string collectPrints(const ir::Kernel &kernel, const Surroundings &surroundings, std::string &before,
+                          std::string &after) {
+  surroundings.headers.insert("cu2asc/print.h");
+  const std::string printed = surroundings.launcherNames.take("printed");
+  before += "cu2asc::PrintBuffer " + printed + "(" + surroundings.launch + ");\n";
+  after += printed + ".flush({" + llvm::join(llvm::map_range(kernel.strings, stringLiteral), ", ") + "});\n";
+  return printed + ".address()";
 }
 
 std::string hostArgument(const ir::Parameter &parameter) {

@@ -29,6 +29,10 @@ struct Surroundings {
 /// The parameters that the body reads.
 std::vector<ir::Parameter> usedParameters(const ir::Kernel &kernel);
 
+/// Adds the launcher's statements for a kernel that prints or asserts, and gives the argument that it takes for that.
+std::string collectPrints(const ir::Kernel &kernel, const Surroundings &surroundings, std::string &before,
+                          std::string &after);
+
 /// How the launcher passes the parameter.
 std::string hostArgument(const ir::Parameter &parameter);
 

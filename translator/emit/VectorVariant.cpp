@@ -66,7 +66,8 @@ public:
             : "for (cu2asc::Tile tile(tiling, AscendC::GetBlockIdx()); tile.More(); tile.Next()) {\n";
     const std::string process =
         function(program_.byBlocks ? "Process()" : "Process(const cu2asc::Tiling &tiling)",
-                 loop + calls + "}\n" + (resources_.usesGlobalMemory ? "memory.Flush();\n" : ""));
+                 loop + calls + "}\n" + (resources_.usesGlobalMemory ? "memory.Flush();\n" : "") +
+                     (resources_.asserts ? "printer.Flush();\n" : ""));
     return "class " + name +
            " {\npublic:\nstatic constexpr uint32_t kTileLanes = " + std::to_string(program_.tileLanes) + ";\n\n" +
            init() + process + "private:\n" + phases + members() + "};\n\n";
@@ -81,6 +82,7 @@ public:
                                              : declaration(variable, nameOf(&variable)));
     }
     if (usesGrid(program_)) all.emplace_back("cu2asc::Grid grid");
+    if (resources_.asserts) all.emplace_back("GM_ADDR printed");
     return all;
   }
 
@@ -184,9 +186,12 @@ private:
       text += "scratch.Init(pipe, kTileLanes, " + std::to_string(resources_.scratchTensors) +
               (resources_.usesLaneNumbers ? ", true);\n" : ", false);\n");
     if (resources_.usesShared)
-      text += "shared.Init(pipe, " + std::to_string(resources_.sharedBytes) +
+      text += "shared.Init(pipe, " +
+              (resources_.arrayBytesPerLane != 0 ? "kTileLanes * " + std::to_string(resources_.arrayBytesPerLane)
+                                                 : std::to_string(resources_.sharedBytes)) +
               (resources_.usesDynamicShared ? " + grid.sharedBytes);\n" : ");\n");
     if (resources_.usesGlobalMemory) text += "memory.Init(pipe);\n";
+    if (resources_.asserts) text += "printer.Init(pipe, printed);\n";
     for (const Variable *panel : resources_.panels) text += nameOf(panel) + ".Init(pipe);\n";
     return function("Init(" + llvm::join(parameters(), ", ") + ")", text);
   }
@@ -200,6 +205,7 @@ private:
     if (resources_.usesScratch) text += "cu2asc::Scratch scratch;\n";
     if (resources_.usesShared) text += "cu2asc::SharedMemory shared;\n";
     if (resources_.usesGlobalMemory) text += "cu2asc::GlobalMemory memory;\n";
+    if (resources_.asserts) text += "cu2asc::Printer printer;\n";
     for (const Variable *panel : resources_.panels)
       text += "cu2asc::Panel<" + vector::memoryTypeName(panel->type) + "> " + nameOf(panel) + ";\n";
     for (const Parameter &parameter : parameters_)
@@ -234,6 +240,8 @@ std::string printLaunch(const vector::Program &program, const std::string &class
   if (usesGrid(program)) arguments.push_back("cu2asc::gridOf(" + launch + ")");
   std::string text;
   std::string cores = "cu2asc::coresForBlocks(" + (program.byBlocks ? arguments.back() : "") + ")";
+  std::string afterwards;
+  if (program.resources.asserts) arguments.push_back(collectPrints(program.kernel, surroundings, text, afterwards));
   if (!program.byBlocks) {
     std::vector<std::string> extents;
     for (const auto &[points, pitch] : program.extents)
@@ -243,12 +251,12 @@ std::string printLaunch(const vector::Program &program, const std::string &class
     unsigned bytesPerLane = 0;
     for (const Window &window : program.resources.windows) bytesPerLane += window.bytesPerLane();
     arguments.push_back(surroundings.launcherNames.take("plan"));
-    text = "const cu2asc::Tiling " + arguments.back() + " = cu2asc::planTiles({" + llvm::join(extents, ", ") + "}, " +
-           className + "::kTileLanes, " + std::to_string(bytesPerLane) + (hasLoop ? ", cu2asc::kLoopGranule" : "") +
-           ");\n";
+    text += "const cu2asc::Tiling " + arguments.back() + " = cu2asc::planTiles({" + llvm::join(extents, ", ") + "}, " +
+            className + "::kTileLanes, " + std::to_string(bytesPerLane) + (hasLoop ? ", cu2asc::kLoopGranule" : "") +
+            ");\n";
     cores = arguments.back() + ".cores";
   }
-  text += entry + "<<<" + cores + ", 0, " + launch + ".stream>>>(" + llvm::join(arguments, ", ") + ");\n";
+  text += entry + "<<<" + cores + ", 0, " + launch + ".stream>>>(" + llvm::join(arguments, ", ") + ");\n" + afterwards;
   if (!isGuarded(program)) return text;
   std::vector<std::string> tests;
   for (const ExprPtr &guard : program.guards) tests.push_back(printer.print(guard));

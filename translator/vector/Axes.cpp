@@ -276,7 +276,10 @@ void expandRanks(Kernel &kernel) {
 
 Domain findAxes(Kernel kernel) {
   Domain best{std::move(kernel)};
+  exposeLoads(best.kernel);
+  best.lane = best.kernel.add(Variable{.name = "lane", .neverNegative = true});
   numberThreads(best);
+  best.arrayBytesPerLane = placeLocalArrays(best.kernel, best.lane);
   if (best.axes.empty())
     best.axes.push_back({addAxisVariable(best.kernel, "thread", Type::I32), constant(Type::I64, 1)});
   std::optional<Domain> next = best;

@@ -15,9 +15,12 @@ struct Domain {
   std::vector<Axis> axes;  ///< The first gives the lanes.
   std::vector<Axis> loops; ///< Those axes along which one thread took several points.
   std::vector<ir::ExprPtr> guards;
+  const ir::Variable *lane = nullptr;
+  std::uint64_t arrayBytesPerLane = 0;
 };
 
-/// Needs:  loads exposed.
+/// Exposes loads and places local arrays first.
+///
 /// Gives:  no `threadIdx` or `blockIdx`. If there are `loops`, the launcher must also pass `testOfApartness`.
 Domain findAxes(ir::Kernel kernel);
 

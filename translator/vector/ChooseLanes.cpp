@@ -57,7 +57,7 @@ unsigned costOfLanes(const Block &body, const Axis &axis) {
     if (stmt.is(Kind::Assign) && !isFloat(stmt.target->type))
       if (const ExprPtr value = substitute(stmt.operands[0], firstValues); countNodes(value) < kMaxNodes)
         firstValues.try_emplace(stmt.target, value);
-    if (!addressIn(stmt)) return;
+    if (!addressIn(stmt) || addressIn(stmt)->type == Type::LocalPointer) return;
     const ExprPtr address = substitute(addressIn(stmt), firstValues);
     const ExprPtr exact = strideOf(address, axis.variable);
     const ExprPtr stride = exact ? exact : strideOf(asIfCut(address, axis.variable), axis.variable);

@@ -88,6 +88,10 @@ void Vectorizer::lowerStatement(const Block &block, std::size_t index) {
   if (stmt.is(Effect::Ballot)) return assign(stmt.target, ballot(stmt));
   if (stmt.is(Effect::Barrier)) return; // Lanes are always in step.
   if (stmt.is(Kind::Target)) return emit(stmt);
+  if (stmt.is(Effect::Fail)) {
+    resources_.asserts = true;
+    return emit(targetStatement("printer.Fail($0);", stmt.operands), kCompute);
+  }
   if (stmt.is(Kind::If)) return lowerBranch(stmt);
   if ((stmt.marks & kWide) != 0) return lowerWideLoop(stmt);
   if ((stmt.marks & kSlices) != 0) return lowerSlices(stmt);

@@ -59,7 +59,7 @@ Domain findDomain(Kernel kernel) {
   unpackWords(kernel);
   Kernel rolled = kernel;
   rerollFields(rolled);
-  exposeLoads(rolled);
+
   Domain domain = findAxes(std::move(rolled));
   if (isShort(domain.axes[0]) && !domain.loops.empty() && domain.loops.back().variable == domain.axes[0].variable)
     return domain;
@@ -67,7 +67,6 @@ Domain findDomain(Kernel kernel) {
     return hasSideEffects(loop) || anyNode(loop.body, [](const Expr &node) { return node.op == Op::Load; });
   };
   while (unrollLoops(kernel, kMaxUnrolledTrips, touchesMemory)) cleanUp(kernel);
-  exposeLoads(kernel);
   return findAxes(std::move(kernel));
 }
 
@@ -89,7 +88,9 @@ Program lowerByTiles(Domain domain, std::vector<ExprPtr> *periods, const VectorR
   Program program{.kernel = std::move(domain.kernel), .guards = domain.guards};
   Kernel &result = program.kernel;
 
-  const LaneSpace lanes{result.add(Variable{.name = "lane", .neverNegative = true})};
+  program.resources.arrayBytesPerLane = domain.arrayBytesPerLane;
+  program.resources.usesShared = domain.arrayBytesPerLane != 0;
+  const LaneSpace lanes{domain.lane};
   const Variable *first = domain.axes[0].variable;
   replace(result.body, [&](const ExprPtr &node) {
     return node->variable == first ? binary(Op::Add, node, convert(first->type, read(lanes.column))) : nullptr;
@@ -146,8 +147,10 @@ unsigned chooseTileLanes(const Program &program, const Target &target) {
   constexpr std::uint64_t kPanelBytes = 32 * 1024 + 64;
   const Resources &resources = program.resources;
   std::uint64_t perLane = 4 * (resources.workSlots + resources.scratchTensors + (resources.usesLaneNumbers ? 1 : 0));
+  perLane += resources.arrayBytesPerLane;
   for (const Window &window : resources.windows) perLane += 2 * window.bytesPerLane();
-  const std::uint64_t fixed = (resources.usesGlobalMemory ? kSupportLocalBytes : 1024) + resources.sharedBytes +
+  const std::uint64_t fixed = (resources.usesGlobalMemory ? kSupportLocalBytes : 1024) +
+                              (resources.asserts ? 1024 : 0) + resources.sharedBytes +
                               (resources.usesDynamicShared ? kDynamicSharedBytes : 0) +
                               resources.panels.size() * kPanelBytes;
   // Helpers take up to 8192 lanes. A block gains from more than its own only in a wide loop, and a panel from fewer.

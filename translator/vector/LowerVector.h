@@ -67,7 +67,9 @@ struct Resources {
   bool usesGlobalMemory = false;
   bool usesShared = false;
   bool usesDynamicShared = false;
+  bool asserts = false;
   std::uint64_t sharedBytes = 0;
+  std::uint64_t arrayBytesPerLane = 0;
   std::set<std::string> headers;
 };
 

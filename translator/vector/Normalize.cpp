@@ -188,15 +188,16 @@ ExprPtr stepOf(const Stmt &stmt) {
   return next->op == Op::Sub ? unary(Op::Neg, next->operands[1]) : next->operands[1];
 }
 
-const char *whyUnsupported(const Stmt &stmt) {
-  if (stmt.is(Effect::Print) || stmt.is(Effect::Fail)) return "it prints or asserts";
+const char *whyUnsupported(const Stmt &stmt, bool inLockStep) {
+  if (stmt.is(Effect::Print)) return "it prints";
   if (stmt.is(Effect::GridBarrier) || stmt.is(Effect::Fence)) return "its blocks wait for each other";
   if (stmt.is(Effect::BarrierCount) || stmt.is(Effect::Match) || stmt.is(Effect::WarpReduce))
     return "the vector unit has no form of this collective";
   const char *why = nullptr;
   for (const ExprPtr &operand : stmt.operands) {
     forEachNode(operand, [&](const ExprPtr &node) {
-      if (node->object && node->object->storage == Storage::Private) why = "it indexes a local array at run time";
+      if (inLockStep && node->object && node->object->storage == Storage::Private)
+        why = "it indexes a local array at run time";
       if (node->op == Op::Target) why = "it reads the clock";
     });
   }
@@ -206,19 +207,21 @@ const char *whyUnsupported(const Stmt &stmt) {
 } // namespace
 
 void checkSupport(const Kernel &kernel) {
+  const bool inLockStep = cooperates(kernel);
   const Uniformity uniformity(kernel.body, isThreadPosition);
   const auto waits = [](const Block &arm) {
     return anyStmt(arm, [](const Stmt &stmt) { return stmt.isCollective(); });
   };
   forEachStmt(kernel.body, [&](const Stmt &stmt) {
-    if (const char *why = whyUnsupported(stmt)) throw Unsupported{stmt.place, why};
+    if (const char *why = whyUnsupported(stmt, inLockStep)) throw Unsupported{stmt.place, why};
     if (stmt.is(Kind::If) && waits(stmt.body) && waits(stmt.otherwise) && uniformity.varies(stmt.operands[0]))
       throw Unsupported{stmt.place, "its threads wait for each other in both arms of a branch"};
   });
 }
 
 bool cooperates(const Kernel &kernel) {
-  return !objectsUsed(kernel.body).empty() ||
+  return llvm::any_of(objectsUsed(kernel.body),
+                      [](const Object *object) { return object->storage != Storage::Private; }) ||
          anyStmt(kernel.body, [](const Stmt &stmt) { return stmt.isCollective(); });
 }
 

@@ -43,6 +43,10 @@ void widenFlags(ir::Kernel &kernel, llvm::function_ref<bool(const ir::Variable *
 /// Gives:  a shared address has the type LocalPointer, and its offset as its one operand.
 std::uint64_t placeSharedMemory(ir::Kernel &kernel);
 
+/// Puts the arrays that a thread indexes at run time where shared memory would go, each element as a row of lanes.
+/// Gives the bytes that a lane needs.
+std::uint64_t placeLocalArrays(ir::Kernel &kernel, const ir::Variable *lane);
+
 inline bool isLoad(const ir::Stmt &stmt) {
   return stmt.is(ir::Stmt::Kind::Assign) && stmt.operands[0]->op == ir::Op::Load;
 }

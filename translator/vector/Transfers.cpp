@@ -42,8 +42,8 @@ private:
         collect(stmt.otherwise, canStore && !afterCompute_.varies(stmt.operands[0]));
       }
       const auto access = aliasing_.accessIn(stmt);
-      if (!access || stmt.is(Effect::Atomic) || (access->writes ? !canStore : (stmt.marks & kLate) != 0) ||
-          !laneType(access->type))
+      if (!access || access->isShared() || stmt.is(Effect::Atomic) ||
+          (access->writes ? !canStore : (stmt.marks & kLate) != 0) || !laneType(access->type))
         continue;
       const auto strides = (access->writes ? afterCompute_ : beforeCompute_).stridesOf(access->address);
       const ExprPtr stride = strides ? inElements(strides->column, access->type) : nullptr;

@@ -1,6 +1,8 @@
 // Types, branches and loops inside a thread.
 #include "buffers.h"
 
+#include <cassert>
+
 #define THREAD(i, n)                                                                                                   \
     const int i = blockIdx.x * blockDim.x + threadIdx.x;                                                               \
     if (i >= (n)) return
@@ -138,6 +140,22 @@ __global__ void total(const int *x, int *sum, int *largest, int n) { // vector
     atomicMax(largest, mine);
 }
 
+__global__ void median(const float *x, float *y, int taps, int n) { // vector
+    THREAD(i, n);
+    assert(taps <= 7 && x[i] < 100);
+    float window[7];
+    for (int k = 0; k < taps; ++k) window[k] = x[i + k];
+    for (int a = 0; a < taps; ++a) {
+        for (int b = a + 1; b < taps; ++b) {
+            if (window[b] >= window[a]) continue;
+            const float smaller = window[b];
+            window[b] = window[a];
+            window[a] = smaller;
+        }
+    }
+    y[i] = window[taps / 2] + window[i % taps];
+}
+
 __global__ void inDouble(double *x, int n) { // scalar
     THREAD(i, n);
     x[i] = x[i] * 1.1;
@@ -166,6 +184,7 @@ int main() {
         wideIntegers<<<blocks, 256>>>(Integers<int64_t>(n, -2, 9), Buffer<double>(n), Integers<int64_t>(n, 0, 9), Buffer<double>(n), Buffer<float>(n), n);
         rareScatter<<<blocks, 256>>>(x, Buffer<float>(n), n);
         total<<<40, 256>>>(Integers<int>(n, -50, 120), Integers<int>(1, 0, 9), Integers<int>(1, 0, 9), n);
+        median<<<blocks, 256>>>(x, Buffer<float>(n), 5, n);
         inDouble<<<blocks, 256>>>(Buffer<double>(n), n);
     }
 }

@@ -180,7 +180,13 @@ void Instruction::load(const Span &to, Global from) {
   const double cold = from.bypassesL2 ? moved : moved * fresh, warm = moved - cold;
   (from.bypassesL2 ? traffic.bypassing : traffic.firstReads) += cold;
   traffic.laterReads += warm;
-  cycles_ += cold / target().hbmRate + warm / target().l2ReadRate;
+  if (core().isCube()) {
+    // Cube cores read the same panels at about the same time, so they share the misses whichever runs first here.
+    cycles_ += moved / target().cube.fillRate;
+    traffic.cubeMissCycles += cold / target().hbmRate - cold / target().cube.fillRate;
+  } else {
+    cycles_ += cold / target().hbmRate + warm / target().l2ReadRate;
+  }
   latency_ = target().readLatency;
 }
 

@@ -4,6 +4,7 @@
 #include "core/GlobalMemory.h"
 #include "core/LocalMemory.h"
 
+#include <bitset>
 #include <deque>
 
 namespace cu2asc::sim {
@@ -43,6 +44,14 @@ struct Buffers {
   uint32_t placedEnd = 0;                 ///< Of the UB that the kernel took by address.
 };
 
+struct CubeRegisters {
+  uint64_t scale = 0;
+  Local scales;
+  uint16_t matrices = 0, fromMatrixStride = 0, toMatrixStride = 0;
+  std::bitset<128> isFull; ///< The unit flag of each fractal of L0C.
+  std::vector<uint8_t> sparseIndices;
+};
+
 /// What one instruction leaves for later ones.
 struct Registers {
   AtomicMode atomicMode = AtomicMode::None;
@@ -54,6 +63,7 @@ struct Registers {
   uint64_t sum = 0, padValue = 0;
   bool hasPadValue = false, hasScale = false;
   float scale = 1;
+  CubeRegisters cube;
 };
 
 struct Core {

@@ -185,8 +185,8 @@ private:
     const Target &device = target();
     world::Launch launch{kernel.name, static_cast<unsigned>(freeAt_.size() * kernel.coresPerBlock())};
     launch.launchMicroseconds = device.launchBaseMicroseconds + device.launchPerCoreMicroseconds * launch.cores;
-    launch.estimatedMicroseconds =
-        launch.launchMicroseconds + std::max(static_cast<double>(lastEnd_) / device.megahertz, memoryTime());
+    const double cycles = static_cast<double>(lastEnd_) + traffic.cubeMissCycles / static_cast<double>(freeAt_.size());
+    launch.estimatedMicroseconds = launch.launchMicroseconds + std::max(cycles / device.megahertz, memoryTime());
     for (int pipe = 0; pipe < kPipes; ++pipe)
       if (const uint64_t cycles = busy_[lastSlot_][pipe]; cycles != 0 || pipe == kPipeS)
         launch.busy.push_back({nameOf(Pipe(pipe)), static_cast<double>(cycles) / device.megahertz});

@@ -53,6 +53,15 @@ Target parseTarget() {
                 .cacheClean = scalar.at("cache_clean"),
                 .coreSignal = scalar.at("core_signal"),
                 .vectorStart = rules.at("vector_start_cycles")};
+  const nlohmann::json &cycles = rules.at("cube").at("cycles"), &speeds = rules.at("cube").at("bytes_per_cycle");
+  parsed.cube = {cycles.at("multiply_start"),
+                 cycles.at("fractal"),
+                 cycles.at("float_fractal"),
+                 cycles.at("load_start"),
+                 speeds.at("L1"),
+                 speeds.at("L0A"),
+                 speeds.at("L0B"),
+                 speeds.at("tables")};
   for (const auto &[name, bytes] : rules.at("memory_bytes").items())
     parsed.memoryBytes[indexIn(kMemoryNames, name)] = bytes;
   for (size_t i = 0; i < kOperations; ++i) {

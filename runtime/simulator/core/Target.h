@@ -33,6 +33,12 @@ struct VectorRule {
   double wideLanesPerCycle = 0, narrowLanesPerCycle = 0;
 };
 
+/// In cycles, or bytes a cycle.
+struct CubeCosts {
+  double multiplyStart, fractal, floatFractal, loadStart;
+  double fillRate, leftRate, rightRate, tableRate;
+};
+
 struct Target {
   std::string soc;
   double megahertz;
@@ -46,6 +52,7 @@ struct Target {
   uint32_t dmaIssue, readLatency, writeLatency, hbmRate, l2ReadRate, writeRate;
   uint32_t issue, cacheMiss, cacheClean, coreSignal, vectorStart;
 
+  CubeCosts cube;
   std::array<VectorRule, kOperations> vector;
   uint8_t castModes[kDataTypes][kDataTypes]; ///< By source and result, a bit for each `RoundMode`.
 };

@@ -78,6 +78,7 @@ void copy(Global to, const Local &from, const Bursts &bursts) noexcept {
 }
 
 void copy(const Local &to, const Local &from, const Bursts &bursts) noexcept {
+  if (to.position == TPosition::C2 || to.position == TPosition::C2PIPE2GM) return copyToTable(to, from, bursts);
   if (!checkBursts(bursts, from)) return;
   Instruction instruction(kPipeV, nameOf(bursts));
   instruction.require(to, Hardware::UB);

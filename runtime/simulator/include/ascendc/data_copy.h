@@ -8,7 +8,7 @@ namespace cu2asc::sim {
 constexpr uint64_t kBlockBytes = 32;
 
 CU2ASC_API Bursts wholeBlocks(const AscendC::DataCopyParams &p) {
-  return {p.blockCount, p.blockLen * kBlockBytes, p.srcStride * kBlockBytes, p.dstStride * kBlockBytes, false};
+  return {p.blockCount, p.blockLen * kBlockBytes, p.srcStride * kBlockBytes, p.dstStride * kBlockBytes, false, true};
 }
 
 template <class T> CU2ASC_API Bursts wholeBlocks(uint32_t count) {
@@ -72,6 +72,11 @@ CU2ASC_DATA_COPY(LocalTensor, GlobalTensor, local, global())
 CU2ASC_DATA_COPY(GlobalTensor, LocalTensor, global(), local)
 CU2ASC_DATA_COPY(LocalTensor, LocalTensor, local, local)
 #undef CU2ASC_DATA_COPY
+
+/// A bias is widened on its way to the table.
+CU2ASC_API void DataCopy(const LocalTensor<float> &dst, const LocalTensor<half> &src, const DataCopyParams &params) {
+  sim::copyToTable(dst.local, src.local, sim::wholeBlocks(params));
+}
 
 #define CU2ASC_DATA_COPY_PAD(Params, PadParams)                                                                        \
   template <class T> CU2ASC_API void DataCopyPad(const LocalTensor<T> &dst, const GlobalTensor<T> &src,                \

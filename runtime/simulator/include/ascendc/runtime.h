@@ -122,6 +122,7 @@ struct Bursts {
   uint32_t count;
   uint64_t bytes, sourceGap, destinationGap;
   bool exact; ///< `DataCopyPad`, which takes any length.
+  bool isInBlocks = false; ///< The program gave the length in blocks, and not in elements.
 };
 
 struct Padding {
@@ -135,6 +136,8 @@ enum class AtomicMode : uint8_t { None, Add, Max, Min };
 void copy(const Local &to, Global from, const Bursts &bursts, const Padding &padding = {}) noexcept;
 void copy(Global to, const Local &from, const Bursts &bursts) noexcept;
 void copy(const Local &to, const Local &from, const Bursts &bursts) noexcept;
+/// From L1 to the bias table or the Fixpipe buffer.
+void copyToTable(const Local &to, const Local &from, const Bursts &bursts) noexcept;
 void fillGlobal(Global to, DataType type, uint64_t count, uint64_t value) noexcept;
 void setAtomicMode(AtomicMode mode, DataType type) noexcept;
 void setPadValue(uint64_t value) noexcept;

@@ -91,6 +91,10 @@ ExprPtr builtin(Builtin which, unsigned dimension) {
 ExprPtr addressOf(const Object *object) { return make({.op = Op::AddressOf, .type = Type::Pointer, .object = object}); }
 
 ExprPtr load(Type type, ExprPtr address, bool isVolatile) {
+  // `c ? p[i] : local` is an lvalue in C++. As a choice of addresses, it would keep the local in memory.
+  if (const auto &parts = address->operands;
+      address->op == Op::Select && (rootOf(parts[1])->object || rootOf(parts[2])->object))
+    return select(parts[0], load(type, parts[1], isVolatile), load(type, parts[2], isVolatile));
   return make({.op = Op::Load, .type = type, .operands = {std::move(address)}, .isVolatile = isVolatile});
 }
 

@@ -1,5 +1,6 @@
 #include "translator/kernel/TranslateKernel.h"
 
+#include "translator/cube/CubeVariant.h"
 #include "translator/emit/BlockPrinter.h"
 #include "translator/emit/ScalarVariant.h"
 #include "translator/emit/VectorVariant.h"
@@ -45,7 +46,10 @@ std::vector<emit::Variant> lowerInstance(ir::Kernel kernel, const clang::Functio
   remarkOnDoubles(kernel, diagnostics);
   std::vector<emit::Variant> variants;
   if (!options.scalarOnly) {
-    for (const vector::Program &program : vector::lowerVector(kernel, target, diagnostics)) {
+    if (auto product = cube::lowerToCube(kernel, surroundings, diagnostics)) variants.push_back(std::move(*product));
+    Diagnostics aboutFallback; // What slows down a variant that seldom runs is not worth a remark.
+    Diagnostics &remarks = variants.empty() ? diagnostics : aboutFallback;
+    for (const vector::Program &program : vector::lowerVector(kernel, target, remarks)) {
       variants.push_back(emit::printVector(program, surroundings));
       if (!emit::isGuarded(program)) return variants;
     }

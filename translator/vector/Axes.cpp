@@ -47,6 +47,20 @@ std::string usersName(const Block &body, unsigned dimension) {
   return name.empty() ? std::string("thread") + "XYZ"[dimension] : name;
 }
 
+/// Whether a loop steps by this many threads for each block. That shows the number to be the block's size, where a
+/// factor of `blockIdx` alone may as well be the elements that a block covers.
+bool stridesOverGrid(const Block &body, unsigned dimension, std::int64_t threads) {
+  const Polynomial grid = Polynomial::ideal(builtin(Builtin::GridDim, dimension)) * Polynomial(threads);
+  const auto isStep = [&](const Stmt &stmt) {
+    return stmt.is(Kind::Assign) && Polynomial::ideal(stmt.operands[0]) - Polynomial::ideal(read(stmt.target)) == grid;
+  };
+  const auto hasLoop = [](const Stmt &stmt) { return stmt.isLoop(); };
+  return anyStmt(body, [&](const Stmt &loop) {
+    return loop.isLoop() && llvm::any_of(loop.body, isStep) && !anyStmt(loop.body, hasLoop) &&
+           llvm::count_if(loop.body, hasSideEffects) == 1;
+  });
+}
+
 /// Tries to make one axis of `blockIdx * size + threadIdx`, where `size` is the block's size or a constant for it.
 bool fuse(Domain &domain, unsigned dimension, const std::string &name) {
   const ExprPtr thread = builtin(Builtin::ThreadIdx, dimension);
@@ -60,7 +74,8 @@ bool fuse(Domain &domain, unsigned dimension, const std::string &name) {
     if (!sum.hasAtom(thread) || !sum.hasAtom(block)) return;
     if (sizeOf(node->type) == 4) type = Type::I32;
     const auto threads = sum.coefficientOf(block).constant();
-    if (threads > 0 && threads <= 1024 && sum.coefficientOf(thread).constant() == 1)
+    if (threads > 0 && sum.coefficientOf(thread).constant() == 1 &&
+        stridesOverGrid(domain.kernel.body, dimension, *threads))
       size = constant(Type::U32, *threads);
   });
   const Variable *position = addAxisVariable(domain.kernel, name, type);

@@ -48,7 +48,7 @@ private:
       if (!block[i].otherwise.empty()) merge(block[i].otherwise, contents);
       if (block[i].is(Kind::If)) sinkStores(block, i, contents);
       const auto access = aliasing_.accessIn(block[i]);
-      const bool isGlobal = access && !access->isShared();
+      const bool isGlobal = access && !access->isShared() && !block[i].operands[0]->isVolatile;
       if (isGlobal && block[i].is(Kind::Store) && isLoadedAgain(*access) && !block[i].operands[1]->variable) {
         const Variable *stored = kernel_.temporary("stored", access->type);
         Stmt compute = assign(stored, std::exchange(block[i].operands[1], read(stored)));

@@ -30,8 +30,8 @@ __global__ void nearHalves(int *row, int count, int gap) { // scalar
     for (int i = threadIdx.x; i < count; i += blockDim.x) row[i + gap] += row[i];
 }
 
-__global__ void otherBlockSize(int *a) { // scalar
-    a[blockIdx.x * 128 + threadIdx.x] = 7;
+__global__ void otherBlockSize(int *a, int n) { // scalar
+    for (int i = blockIdx.x * 128 + threadIdx.x; i < n; i += gridDim.x * 128) a[i] = 7;
 }
 
 int main() {
@@ -43,5 +43,5 @@ int main() {
     lastRowWins<<<1, 1>>>(b, Integers<int>(n, 0, 100), 20, 10);
     twoOutputs<<<blocksFor(n), 256>>>(c, c, n);
     nearHalves<<<1, 32>>>(Integers<int>(n, 0, 100), 1000, 64);
-    otherBlockSize<<<8, 100>>>(Integers<int>(n, 0, 100));
+    otherBlockSize<<<8, 100>>>(Integers<int>(n, 0, 100), n);
 }

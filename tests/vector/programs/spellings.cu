@@ -44,6 +44,17 @@ __global__ void blockStripes(const float *x, float *y, int n) { // vector
         if (i < n) y[i] = x[i] * x[i];
 }
 
+__global__ void constantStripes(const float *x, float *y, int n) { // vector
+    for (int k = 0; k < 4; ++k) {
+        const int i = blockIdx.x * 1024 + k * 256 + threadIdx.x;
+        if (i < n) y[i] = x[i] + 5;
+    }
+}
+
+__global__ void constantStride(const float *x, float *y, int n) { // vector
+    for (int i = blockIdx.x * 128 + threadIdx.x; i < n; i += 128 * gridDim.x) y[i] = x[i] + 6;
+}
+
 __global__ void chunkEach(const float *x, float *y, int n, int chunk) { // vector
     const int begin = (blockIdx.x * blockDim.x + threadIdx.x) * chunk;
     const int end = min(begin + chunk, n);
@@ -108,6 +119,8 @@ int main() {
         wideStride<<<32, 128>>>(x, Buffer<float>(n), n);
         fourEach<<<blocksFor(n, 1024), 256>>>(x, Buffer<float>(n), n);
         blockStripes<<<blocksFor(n, 1024), 256>>>(x, Buffer<float>(n), n);
+        constantStripes<<<blocksFor(n, 1024), 256>>>(x, Buffer<float>(n), n);
+        constantStride<<<10, 128>>>(x, Buffer<float>(n), n);
         chunkEach<<<blocksFor(n, 32 * 50), 32>>>(x, Buffer<float>(n), n, 50);
         packedWithTail<<<blocksFor(n, 1024), 256>>>(x, Buffer<float>(n), n);
         flatGrid<<<dim3(5, blocksFor(n, 5 * 128)), 128>>>(x, Buffer<float>(n), n);

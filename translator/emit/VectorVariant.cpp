@@ -248,12 +248,14 @@ std::string printLaunch(const vector::Program &program, const std::string &class
       extents.push_back("{" + printer.print(vector::brief(points)) +
                         (pitch ? ", " + printer.print(vector::brief(pitch)) : "") + "}");
     const bool hasLoop = anyStmt(program.kernel.body, [](const Stmt &stmt) { return stmt.isLoop(); });
+    const std::string granule = program.rowLanes ? ", " + printer.print(program.rowLanes)
+                                : hasLoop        ? ", cu2asc::kLoopGranule"
+                                                 : "";
     unsigned bytesPerLane = 0;
     for (const Window &window : program.resources.windows) bytesPerLane += window.bytesPerLane();
     arguments.push_back(surroundings.launcherNames.take("plan"));
     text += "const cu2asc::Tiling " + arguments.back() + " = cu2asc::planTiles({" + llvm::join(extents, ", ") + "}, " +
-            className + "::kTileLanes, " + std::to_string(bytesPerLane) + (hasLoop ? ", cu2asc::kLoopGranule" : "") +
-            ");\n";
+            className + "::kTileLanes, " + std::to_string(bytesPerLane) + granule + ");\n";
     cores = arguments.back() + ".cores";
   }
   text += entry + "<<<" + cores + ", 0, " + launch + ".stream>>>(" + llvm::join(arguments, ", ") + ");\n" + afterwards;

@@ -13,7 +13,6 @@ namespace {
 using namespace ir;
 using Kind = Stmt::Kind;
 
-constexpr std::size_t kMaxAxes = 8;
 constexpr std::int64_t kLongestSpacing = 64;
 
 ExprPtr wide(ExprPtr value) { return convert(Type::I64, std::move(value)); }
@@ -26,12 +25,6 @@ bool mentions(const Block &body, const ExprPtr &position) {
 
 const Variable *addAxisVariable(const Kernel &kernel, std::string name, Type type) {
   return kernel.add(Variable{.name = std::move(name), .type = type, .neverNegative = true});
-}
-
-void inlineAxes(Domain &domain) {
-  VariableSet positions;
-  for (const Axis &axis : domain.axes) positions.insert(axis.variable);
-  inlineIndexes(domain.kernel, positions);
 }
 
 /// What the user calls the thread's position in the grid along this dimension.
@@ -138,11 +131,6 @@ ExprPtr limitOf(const ExprPtr &comparison) {
   ExprPtr bound = comparison->operands[1];
   if (bound->type == Type::U64) bound = binary(Op::Min, bound, INT64_MAX / 2);
   return binary(Op::Add, wide(bound), comparison->op == Op::Le ? 1 : 0);
-}
-
-bool isJust(const ExprPtr &expr, const Variable *variable) {
-  return isIndexConversion(*expr) && sizeOf(expr->type) >= sizeOf(variable->type) ? isJust(expr->operands[0], variable)
-                                                                                  : expr->variable == variable;
 }
 
 void hoistBounds(Domain &domain) {
@@ -272,6 +260,12 @@ ExprPtr testOfIndependence(const Domain &domain) {
 
 } // namespace
 
+void inlineAxes(Domain &domain) {
+  VariableSet positions;
+  for (const Axis &axis : domain.axes) positions.insert(axis.variable);
+  inlineIndexes(domain.kernel, positions);
+}
+
 void expandRanks(Kernel &kernel) {
   const auto product = [](ExprPtr a, ExprPtr b) { return binary(Op::Mul, std::move(a), std::move(b)); };
   replace(kernel.body, [&](const ExprPtr &node) -> ExprPtr {
@@ -289,7 +283,7 @@ void expandRanks(Kernel &kernel) {
   });
 }
 
-Domain findAxes(Kernel kernel) {
+Domain findAxes(Kernel kernel, bool wantsRows) {
   Domain best{std::move(kernel)};
   exposeLoads(best.kernel);
   best.lane = best.kernel.add(Variable{.name = "lane", .neverNegative = true});
@@ -299,7 +293,10 @@ Domain findAxes(Kernel kernel) {
     best.axes.push_back({addAxisVariable(best.kernel, "thread", Type::I32), constant(Type::I64, 1)});
   std::optional<Domain> next = best;
   hoistBounds(best);
-  unsigned lowestCost = chooseLanes(best);
+  const auto costOf = [&](Domain &domain) {
+    return wantsRows ? (splitPeriods(domain) ? 0 : ~0U) : chooseLanes(domain);
+  };
+  unsigned lowestCost = costOf(best);
   while (next) {
     // A bound on an axis that a loop strides over hides that it does, so bounds go only when that fails.
     std::optional<Domain> deeper = absorbLoop(*next);
@@ -309,9 +306,10 @@ Domain findAxes(Kernel kernel) {
     if (!next) break;
     Domain candidate = *next;
     hoistBounds(candidate);
+    const bool addsAxis = candidate.axes.size() > axesBefore;
+    const unsigned cost = costOf(candidate);
     const ExprPtr test = testOfIndependence(candidate);
-    const unsigned cost = chooseLanes(candidate);
-    if (!test || cost > lowestCost || (cost == lowestCost && candidate.axes.size() > axesBefore)) continue;
+    if (!test || cost > lowestCost || (cost == lowestCost && addsAxis)) continue;
     candidate.guards.push_back(test);
     best = std::move(candidate);
     lowestCost = cost;

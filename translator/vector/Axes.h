@@ -10,6 +10,8 @@
 
 namespace cu2asc::vector {
 
+inline constexpr std::size_t kMaxAxes = 8;
+
 struct Domain {
   ir::Kernel kernel;
   std::vector<Axis> axes;  ///< The first gives the lanes.
@@ -17,12 +19,20 @@ struct Domain {
   std::vector<ir::ExprPtr> guards;
   const ir::Variable *lane = nullptr;
   std::uint64_t arrayBytesPerLane = 0;
+  bool hasRows = false; ///< A tile takes all of the first axis, for several points of the second.
 };
 
 /// Exposes loads and places local arrays first.
 ///
 /// Gives:  no `threadIdx` or `blockIdx`. If there are `loops`, the launcher must also pass `testOfApartness`.
-Domain findAxes(ir::Kernel kernel);
+Domain findAxes(ir::Kernel kernel, bool wantsRows = false);
+
+/// Makes two axes of one that the kernel divides by a short period. False if there is none.
+///
+///   y[i] = x[i] + bias[i % w];  =>  y[row * w + column] = x[row * w + column] + bias[column];
+bool splitPeriods(Domain &domain);
+
+void inlineAxes(Domain &domain);
 
 /// Puts first the axis along which memory moves best, and gives a rough cost of that.
 unsigned chooseLanes(Domain &domain);

@@ -147,6 +147,11 @@ ExprPtr brief(const ExprPtr &number) {
   return number->isConstant() && llvm::isInt<32>(number->integer()) ? convert(Type::I32, number) : number;
 }
 
+bool isJust(const ExprPtr &expr, const Variable *variable) {
+  return isIndexConversion(*expr) && sizeOf(expr->type) >= sizeOf(variable->type) ? isJust(expr->operands[0], variable)
+                                                                                  : expr->variable == variable;
+}
+
 std::optional<Type> laneType(Type type) {
   if (sizeOf(type) > 4) return std::nullopt;
   return isInteger(type) ? Type::I32 : type == Type::BF16 ? Type::F32 : type;

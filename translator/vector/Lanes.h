@@ -64,6 +64,9 @@ bool mayWrapBelowZero(const ir::ExprPtr &expr);
 /// A 64-bit argument without the spelling of a conversion that C++ makes by itself.
 ir::ExprPtr brief(const ir::ExprPtr &number);
 
+/// Whether it is the variable, perhaps widened or with another signedness.
+bool isJust(const ir::ExprPtr &expr, const ir::Variable *variable);
+
 /// The type that lanes of this type are kept in; nothing for those that need 64 bits.
 std::optional<ir::Type> laneType(ir::Type type);
 

@@ -55,11 +55,8 @@ bool guardOverlap(Domain &domain) {
 /// A short loop becomes an axis if it continues the thread's, as the fields of a `float4` do. Otherwise it is unrolled.
 Domain findDomain(Kernel kernel) {
   constexpr unsigned kMaxUnrolledTrips = 8;
-  expandRanks(kernel);
-  unpackWords(kernel);
   Kernel rolled = kernel;
   rerollFields(rolled);
-
   Domain domain = findAxes(std::move(rolled));
   if (isShort(domain.axes[0]) && !domain.loops.empty() && domain.loops.back().variable == domain.axes[0].variable)
     return domain;
@@ -81,6 +78,17 @@ Domain withNarrowLanes(Domain domain) {
   });
   domain.guards.push_back(binary(Op::Le, axis.extent, INT32_MAX));
   return domain;
+}
+
+void addCoordinates(Program &program, const std::vector<Axis> &axes, const ExprPtr &first) {
+  Block coordinates;
+  for (const auto [number, axis] : llvm::enumerate(axes)) {
+    const ExprPtr position =
+        number == 0 ? first : targetValue(Type::I64, "tile.outer[" + std::to_string(number - 1) + "]");
+    coordinates.push_back(assign(axis.variable, convert(axis.variable->type, position)));
+    program.extents.push_back({axis.extent, axis.pitch});
+  }
+  program.kernel.body.insert(program.kernel.body.begin(), coordinates.begin(), coordinates.end());
 }
 
 Program lowerByTiles(Domain domain, std::vector<ExprPtr> *periods, const VectorRules &rules, Diagnostics &diagnostics) {
@@ -110,13 +118,36 @@ Program lowerByTiles(Domain domain, std::vector<ExprPtr> *periods, const VectorR
   vectorize(program, {result, rules, lanes, targetValue(Type::U32, "tile.count"), transfers, rootsAreApart},
             diagnostics);
 
-  Block coordinates;
-  for (const auto [number, axis] : llvm::enumerate(domain.axes)) {
-    const std::string position = number == 0 ? "tile.first" : "tile.outer[" + std::to_string(number - 1) + "]";
-    coordinates.push_back(assign(axis.variable, convert(axis.variable->type, targetValue(Type::I64, position))));
-    program.extents.push_back({axis.extent, axis.pitch});
-  }
-  result.body.insert(result.body.begin(), coordinates.begin(), coordinates.end());
+  addCoordinates(program, domain.axes, targetValue(Type::I64, "tile.first"));
+  return program;
+}
+
+/// Runs many short rows in each tile. Nothing unless the kernel has such rows and the vector unit can do all of it.
+std::optional<Program> lowerByRows(const Kernel &original, const VectorRules &rules) {
+  Domain domain = findAxes(original, true);
+  if (!domain.hasRows || domain.arrayBytesPerLane != 0) return std::nullopt;
+  const bool rootsAreApart = guardOverlap(domain);
+  const Axis columns = domain.axes[0];
+  const Axis rows = domain.axes[1];
+  Program program{
+      .kernel = std::move(domain.kernel), .guards = domain.guards, .rowLanes = convert(Type::U32, columns.extent)};
+  Kernel &kernel = program.kernel;
+  const LaneSpace lanes{domain.lane, kernel.add(Variable{.name = "row", .neverNegative = true}), program.rowLanes};
+  replace(kernel.body, [&](const ExprPtr &node) -> ExprPtr {
+    if (node->variable == columns.variable) return convert(node->type, read(lanes.column));
+    return node->variable == rows.variable ? binary(Op::Add, node, convert(node->type, read(lanes.row))) : nullptr;
+  });
+  const std::array positions{lanes.column, lanes.row};
+  inlineIndexes(kernel, VariableSet(positions.begin(), positions.end()));
+  splitCounters(kernel, lanes.column, lanes.row);
+  settleShapes(kernel, lanes, rootsAreApart, false);
+  Diagnostics unused;
+  vectorize(program, {kernel, rules, lanes, targetValue(Type::U32, "tile.count"), {}, rootsAreApart}, unused);
+  if (program.hasLaneLoops) return std::nullopt;
+
+  domain.axes.erase(domain.axes.begin());
+  domain.axes[0].extent = binary(Op::Mul, rows.extent, columns.extent);
+  addCoordinates(program, domain.axes, binary(Op::Div, targetValue(Type::I64, "tile.first"), columns.extent));
   return program;
 }
 
@@ -198,15 +229,28 @@ std::optional<Program> tryTiles(const Domain &domain, std::vector<ExprPtr> *peri
   }
 }
 
-std::vector<Program> tiledVariants(Domain domain, const Target &target, Diagnostics &diagnostics) {
+std::optional<Program> tryRows(const Kernel &kernel, const Target &target) {
+  try {
+    std::optional<Program> program = lowerByRows(kernel, VectorRules::of(target.name));
+    return program ? std::optional(finish(std::move(*program), target)) : std::nullopt;
+  } catch (const Unsupported &) {
+    return std::nullopt;
+  }
+}
+
+std::vector<Program> tiledVariants(Kernel kernel, const Target &target, Diagnostics &diagnostics) {
   /// A tile for each period pays only from this length.
   constexpr std::int64_t kShortestPeriod = 64;
+  expandRanks(kernel);
+  unpackWords(kernel);
+  Domain domain = findDomain(kernel);
   std::vector<ExprPtr> periods;
   std::optional<Program> first = tryTiles(domain, &periods, target);
   if (!first && sizeOf(domain.axes[0].variable->type) == 8 &&
       (first = tryTiles(withNarrowLanes(domain), &periods, target)))
     domain = withNarrowLanes(domain);
   if (!first) first = finish(lowerByTiles(domain, &periods, VectorRules::of(target.name), diagnostics), target);
+  if (const std::optional<Program> inRows = tryRows(kernel, target)) return {*inRows, *first};
   const std::optional<Program> uncut = periods.empty() ? std::nullopt : tryTiles(domain, nullptr, target);
   if (!uncut) return {*first};
   for (const ExprPtr &period : periods) first->guards.push_back(binary(Op::Ge, period, kShortestPeriod));
@@ -223,7 +267,7 @@ std::vector<Program> lowerVector(const Kernel &kernel, const Target &target, Dia
     Diagnostics remarks;
     std::vector<Program> programs =
         cooperates(kernel) ? std::vector{finish(lowerByBlocks(kernel, VectorRules::of(target.name), remarks), target)}
-                           : tiledVariants(findDomain(kernel), target, remarks);
+                           : tiledVariants(kernel, target, remarks);
     diagnostics.append(remarks);
     return programs;
   } catch (const Unsupported &unsupported) {

@@ -83,6 +83,7 @@ struct Program {
   bool byBlocks = false;
   std::vector<Extent> extents;     ///< Of the axes, innermost first, as the launcher computes them.
   std::vector<ir::ExprPtr> guards; ///< What the launcher must find true.
+  ir::ExprPtr rowLanes;            ///< If set, a tile is a whole number of rows of this many lanes.
   Resources resources;
   unsigned tileLanes = 0;
   bool hasLaneLoops = false;

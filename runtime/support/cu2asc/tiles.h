@@ -63,7 +63,7 @@ inline Tiling planTiles(std::initializer_list<Axis> axes, uint32_t capacity, uin
   uint64_t rows = 1;
   for (uint32_t axis = 0; axis < tiling.outerAxes; ++axis) rows *= tiling.outer[axis];
   const uint64_t cores = vectorCores();
-  const uint64_t fewest = divideUp(tiling.lanes, capacity);
+  const uint64_t fewest = divideUp(tiling.lanes, capacity / granule * granule);
   const uint64_t balanced = std::max(fewest, divideUp(rows * fewest, cores) * cores / rows);
   tiling.tileLanes = static_cast<uint32_t>(divideUp(divideUp(tiling.lanes, balanced), granule) * granule);
   tiling.tilesPerRow = divideUp(tiling.lanes, tiling.tileLanes);

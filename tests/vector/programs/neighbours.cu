@@ -90,6 +90,23 @@ __global__ void rotate(float *q, const float *angles, int half) { // vector
     }
 }
 
+__global__ void rotateHeads(float *q, const float *angles, int heads, int size) { // vector
+    const int half = size / 2;
+    for (int i = threadIdx.x; i < heads * half; i += blockDim.x) {
+        float *head = q + (blockIdx.x * heads + i / half) * size;
+        const float a = head[i % half], b = head[i % half + half], c = angles[blockIdx.x * half + i % half];
+        head[i % half] = a * c - b;
+        head[i % half + half] = a + b * c;
+    }
+}
+
+__global__ void swapAxes(const float *in, float *out, int inner, int middle, int n) { // vector
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i >= n) return;
+    const int c = i % inner, rest = i / inner, b = rest % middle, a = rest / middle;
+    if (c > 0) out[(b * (n / inner / middle) + a) * inner + c] = in[i] + a;
+}
+
 int main() {
     for (const int width : {2, 611}) {
         const int height = width / 3 + 1, n = width * height;
@@ -107,6 +124,9 @@ int main() {
         rowSums<<<blocksFor(height), 256>>>(in, Buffer<float>(height), width, height);
         channelBias<<<blocksFor(n), 256>>>(Buffer<float>(n), in, 3, n);
         shortRows<<<dim3(1, blocksFor(n / 5 + 1, 16)), block>>>(in, Buffer<float>(n), 5, n / 5);
+        rotateHeads<<<height, 96>>>(Buffer<float>(height * 12 * 40), Buffer<float>(height * 20), 12, 40);
+        swapAxes<<<blocksFor(24 * 30 * height), 256>>>(Buffer<float>(24 * 30 * height), Buffer<float>(24 * 30 * height), 24, 30, 24 * 30 * height);
+        channelBias<<<blocksFor(n), 256>>>(Buffer<float>(n), Buffer<float>(300), 300, n);
         rotate<<<height, 64>>>(Buffer<float>(n), in, width / 2);
     }
 }

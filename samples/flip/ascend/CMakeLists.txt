@@ -11,6 +11,9 @@ set(include_folders
 set(definitions)
 set(packages)
 set(is_executable ON)
+if("${sources};${include_folders};${definitions}" MATCHES "[$][(]")
+  message(FATAL_ERROR "A path or a macro holds a $ before a bracket, which the build tool would expand.")
+endif()
 
 if(CU2ASC_SIMULATOR)
   project(flip LANGUAGES CXX)

@@ -39,6 +39,32 @@ TEST_F(HostEdits, WaitOnceForARunOfCopies) {
               HasSubstr("{\n  cu2asc::waitForDevice();\n  aclrtMemset(d, 4, 0, 4);\n  if (d) aclrtFree(d);\n}"));
 }
 
+TEST_F(HostEdits, AllowForWhatAnInactiveBranchDoes) {
+  write("main.cu", R"(__managed__ int total;
+void f(int *d) {
+  cudaFree(d);
+#ifdef DEBUG
+  total = cudaGetLastError();
+#endif
+})");
+  EXPECT_THAT(translate().linesOf("inactive-branch"), ElementsAre(5));
+  EXPECT_THAT(output(), testing::AllOf(HasSubstr("CU2ASC_WHEN_IDLE("), HasSubstr("#ifdef DEBUG\n#error")));
+}
+
+TEST_F(HostEdits, KeepAKernelsFailureUntilAReset) {
+  translated(R"(#include <cstdio>
+__global__ void k(int n) { assert(n > 0); }
+int main() {
+  k<<<1, 1>>>(0);
+  cudaGetLastError();
+  printf("%s ", cudaGetErrorName(cudaDeviceSynchronize()));
+  printf("%s ", cudaGetErrorName(cudaStreamSynchronize(0)));
+  cudaDeviceReset();
+  printf("%s", cudaGetErrorName(cudaDeviceSynchronize()));
+})");
+  EXPECT_THAT(run().out, testing::EndsWith("cudaErrorAssert cudaErrorAssert cudaSuccess"));
+}
+
 TEST_F(HostEdits, LeaveTheUsersOwnNamesAlone) {
   const std::string own = "namespace mine { int cudaFree(int); struct dim3 {}; }\nint f(int n) { int half = n / 2; "
                           "mine::dim3 d; return mine::cudaFree(half); }\n";
@@ -71,6 +97,7 @@ void both(Image &image) { upload(image); grow<<<1, 1>>>(nullptr); }
 
 TEST_F(HostEdits, RefuseWhatNoOneEditFits) {
   const std::pair<const char *, const char *> cases[] = {
+      {"void wait(cudaStream_t) {}\nvoid wait(cudaEvent_t) {}\n", "become one"},
       {"#define CALL(name) cuda##name()\nint main() { CALL(DeviceSynchronize); }\n", "is made by ##"},
       {"__global__ void k() {}\n#define RUN(f) f<<<1, 1>>>()\nint main() { auto p = k; RUN(k); RUN(p); }\n",
        "both kernels and pointers"}};

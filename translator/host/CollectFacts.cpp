@@ -79,6 +79,7 @@ public:
   }
 
   bool VisitVarDecl(VarDecl *variable) {
+    if (isManaged(*variable)) facts_.managedNames.insert(variable->getNameAsString());
     const auto *constant = variable->getAttr<CUDAConstantAttr>();
     const bool isOnDevice = variable->hasAttr<CUDADeviceAttr>() || (constant && !constant->isImplicit());
     if (!isOnDevice || !isHostView_ || !variable->isFileVarDecl() || variable->isConstexpr() ||

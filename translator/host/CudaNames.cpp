@@ -26,6 +26,15 @@ unsigned widenBackwards(const Tokens &tokens, unsigned begin) {
   return tokens[index].offset;
 }
 
+/// For an expression in a template, of which Clang itself will say only that it might.
+bool mayHaveEffects(const Stmt &expression) {
+  const auto *unary = dyn_cast<UnaryOperator>(&expression);
+  const auto *binary = dyn_cast<BinaryOperator>(&expression);
+  return isa<CallExpr, CXXNewExpr, StmtExpr>(expression) || (unary && unary->isIncrementDecrementOp()) ||
+         (binary && binary->isAssignmentOp()) ||
+         llvm::any_of(expression.children(), [](const Stmt *child) { return child && mayHaveEffects(*child); });
+}
+
 } // namespace
 
 Space spaceOf(const FunctionDecl &function) {
@@ -52,7 +61,7 @@ bool isCudasOwn(const NamedDecl &declaration) {
 }
 
 bool isPure(const Expr &expression, const ASTContext &context) {
-  if (expression.isInstantiationDependent()) return true; // Each instantiation is asked again.
+  if (expression.isInstantiationDependent()) return !mayHaveEffects(expression);
   if (!expression.HasSideEffects(context)) return true;
   const Expr *bare = expression.IgnoreParenCasts();
   if (const auto *call = dyn_cast<CXXMemberCallExpr>(bare)) {

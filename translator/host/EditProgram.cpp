@@ -101,6 +101,7 @@ std::unique_ptr<Reading> readProgram(const Program &program, const Rules &rules,
     collectFacts(unit, unit.parse, reading->sources, rules, program.target, reading->facts);
     if (unit.hostParse) collectFacts(unit, *unit.hostParse, reading->sources, rules, program.target, reading->facts);
   }
+  addInactiveNames(reading->sources, rules, reading->facts);
   markReachable(reading->facts, reading->sources);
   return reading;
 }

@@ -77,8 +77,8 @@ struct Facts {
   std::map<std::string, const clang::FunctionDecl *> hostDefinitions, deviceDefinitions; ///< By `linkName`.
 
   std::set<std::string, std::less<>> userNames; ///< Declared or defined anywhere in the user's files.
-  std::set<std::string, std::less<>> cudaNames; ///< That active host code refers to.
-  std::set<std::string, std::less<>> kernelNames;
+  std::set<std::string, std::less<>> cudaNames; ///< That host code refers to, in any branch.
+  std::set<std::string, std::less<>> kernelNames, managedNames;
   std::set<Spot> cudaReferences;        ///< Tokens that are known to name something of CUDA's.
   std::map<Spot, CallSite> calls;       ///< By the function's name.
   std::vector<Obstacle> looseObstacles; ///< Outside any function's body.

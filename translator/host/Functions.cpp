@@ -89,6 +89,41 @@ void removeExplicitInstantiations(SourceFile &file) {
   }
 }
 
+/// The function's name and parameters, with the types that ACL does not tell apart made one.
+std::string signatureInOutput(const clang::FunctionDecl &function) {
+  static const std::map<std::string, std::string> kMerged = {
+      {"CUstream_st", "void"}, {"CUevent_st", "void"}, {"cudaError", "int"}};
+  clang::PrintingPolicy policy = function.getASTContext().getPrintingPolicy();
+  policy.SuppressTagKeyword = true;
+  const std::string type = function.getType().getCanonicalType().getAsString(policy);
+  std::string signature = function.getQualifiedNameAsString();
+  const Tokens tokens(type);
+  for (const SourceToken &token : tokens.all()) {
+    const auto merged = kMerged.find(std::string(token.text));
+    signature.append(" ").append(merged == kMerged.end() ? token.text : merged->second);
+  }
+  return signature;
+}
+
+void refuseMergedOverloads(Context &context) {
+  std::map<std::pair<const Unit *, std::string>, const clang::FunctionDecl *> seen;
+  for (const Function &function : llvm::make_second_range(context.facts.functions)) {
+    const clang::FunctionDecl &declaration = *function.declaration;
+    if (!function.whole || function.space == Space::Device || declaration.isTemplated() ||
+        declaration.getParentFunctionOrMethod())
+      continue;
+    const clang::FunctionDecl *other =
+        seen.try_emplace({function.unit, signatureInOutput(declaration)}, &declaration).first->second;
+    const bool areOverloads = &other->getASTContext() == &declaration.getASTContext() &&
+                              other->getDeclContext() == declaration.getDeclContext() &&
+                              !declaration.getASTContext().hasSameType(other->getType(), declaration.getType());
+    if (areOverloads)
+      context.refuse("host-construct", function.whole.start(),
+                     "two overloads of '" + declaration.getNameAsString() +
+                         "' become one: in ACL, streams and events are void * and errors are int");
+  }
+}
+
 } // namespace
 
 std::vector<Span> macroUsesInTheWay(const Facts &facts) {
@@ -103,6 +138,7 @@ std::vector<Span> macroUsesInTheWay(const Facts &facts) {
 }
 
 void settleFunctions(Context &context) {
+  refuseMergedOverloads(context);
   Diagnostics &diagnostics = context.report.diagnostics;
   for (const Obstacle &obstacle : context.facts.looseObstacles)
     diagnostics.add("host-api", obstacle.place, describe(obstacle, context));

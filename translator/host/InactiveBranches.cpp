@@ -32,6 +32,8 @@ std::string findProblem(const Tokens &tokens, size_t index, const Context &conte
         tokens[index + 1].directive >= 0 || (tokens[index + 1].text == "__host__" && tokens[index + 2].directive >= 0);
     return isOnlyDeclared || standsAlone ? "" : "the device code in this inactive branch is not translated";
   }
+  if (context.facts.managedNames.contains(token.text))
+    return "this use of a managed variable in an inactive branch is not translated";
   const bool isRefused =
       !context.facts.userNames.contains(token.text) && context.rules.findRefusal(token.text, context.program.target);
   return isRefused ? "'" + std::string(token.text) + "' in this inactive branch has no translation" : "";
@@ -50,6 +52,14 @@ std::set<std::string> macrosThatHideKernels(const Sources &sources) {
     }
   }
   return macros;
+}
+
+void addInactiveNames(const Sources &sources, const Rules &rules, Facts &facts) {
+  for (const SourceFile &file : sources.files)
+    for (const auto [index, token] : llvm::enumerate(file.tokens.all()))
+      if ((!file.isActive[index] || token.directive >= 0) && token.isIdentifier() && rules.find(token.text) &&
+          !facts.userNames.contains(token.text))
+        facts.cudaNames.emplace(token.text);
 }
 
 void guardInactiveBranches(Context &context) {

@@ -63,12 +63,12 @@ inline aclError setDevice(int device) {
   return ACL_SUCCESS;
 }
 
-/// Makes sure that this thread is bound to a device.
+/// Makes sure that this thread is bound to a device, and gives the error of a kernel that has failed on it.
 inline aclError useDevice() {
   if (detail::programState<detail::Session>().ended) return track(kErrorCudartUnloading);
   if (int32_t bound = 0; aclrtGetDevice(&bound) == ACL_SUCCESS) {
     detail::chosenDevice = bound;
-    return ACL_SUCCESS;
+    return detail::stickyError;
   }
   return setDevice(detail::chosenDevice);
 }
@@ -105,6 +105,7 @@ inline aclError resetDevice() {
   const std::lock_guard<std::mutex> lock(session.mutex);
   session.devices.erase(detail::chosenDevice);
   ++session.resets;
+  detail::stickyError = detail::lastError = ACL_SUCCESS;
   return track(aclrtResetDeviceForce(detail::chosenDevice));
 }
 

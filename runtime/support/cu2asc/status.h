@@ -3,6 +3,7 @@
 
 #include "acl/acl.h"
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
@@ -85,6 +86,8 @@ inline ErrorText describeError(aclError code) {
 }
 
 inline thread_local aclError lastError = ACL_SUCCESS;
+/// A kernel's failure, which CUDA reports from every later call until the device is reset.
+inline std::atomic<aclError> stickyError{ACL_SUCCESS};
 
 } // namespace detail
 
@@ -94,11 +97,20 @@ inline aclError track(aclError result) {
   if (result == ACL_ERROR_RT_PARAM_INVALID) result = kErrorInvalidValue;
   if (result == ACL_ERROR_BAD_ALLOC) result = kErrorMemoryAllocation;
   if (result != ACL_SUCCESS) detail::lastError = result;
+  if (result == kErrorAssert || result == kErrorLaunchFailure) detail::stickyError = result;
   return result;
 }
 
-inline aclError peekLastError() { return detail::lastError; }
-inline aclError takeLastError() { return std::exchange(detail::lastError, ACL_SUCCESS); }
+inline aclError peekLastError() {
+  return detail::stickyError != ACL_SUCCESS ? detail::stickyError.load() : detail::lastError;
+}
+
+inline aclError takeLastError() {
+  const aclError result = peekLastError();
+  detail::lastError = ACL_SUCCESS;
+  return result;
+}
+
 inline const char *errorText(aclError code) { return detail::describeError(code).text; }
 inline const char *errorName(aclError code) { return detail::describeError(code).name; }
 

@@ -161,8 +161,12 @@ void Instruction::require(const Local &tensor, Hardware memory, uint32_t alignme
 Span Instruction::access(const Local &tensor, uint64_t offset, uint64_t bytes, bool writes) {
   LocalMemory &memory = core().memory(GetPhyType(tensor.position));
   if (bytes == 0) return {&memory, 0, 0};
-  // A tensor owns the rest of its last block.
-  const uint64_t end = std::min<uint64_t>(roundUp(uint64_t{tensor.address} + tensor.bytes, kBlock), memory.size);
+  // A tensor owns the rest of its last block. The vendor's examples let whole fractals of padding run past a tensor
+  // that they placed in L0 by address, so only the memory bounds such a tensor.
+  const bool isUnbounded =
+      tensor.buffer == nullptr && memory.kind >= Hardware::L0A && memory.kind <= Hardware::L0C && !options().pedantic;
+  const uint64_t ownEnd = roundUp(uint64_t{tensor.address} + tensor.bytes, kBlock);
+  const uint64_t end = isUnbounded ? memory.size : std::min<uint64_t>(ownEnd, memory.size);
   if (offset > end || bytes > end || tensor.address + offset + bytes > end) failBounds(tensor, name, offset, bytes);
   const Span span{&memory, static_cast<uint32_t>(tensor.address + offset), static_cast<uint32_t>(bytes)};
   pending.push_back({span, writes, memory.check(pipe, writes, span.address, span.bytes)});

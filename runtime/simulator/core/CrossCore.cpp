@@ -7,7 +7,7 @@
 namespace cu2asc::sim {
 namespace {
 
-constexpr int kLastFlagId = 10, kMostUnconsumed = 15;
+constexpr int kLastFlagId = 15, kMostUnconsumed = 15;
 
 /// What one or more cores pass on to those that wait for them.
 struct Message {

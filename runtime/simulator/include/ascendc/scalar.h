@@ -4,6 +4,8 @@
 #include "ascendc/data_copy.h"
 #include "ascendc/sync.h"
 
+#include <cassert>
+
 namespace AscendC {
 
 /// The compiler driver sends calls from device code to the simulator.

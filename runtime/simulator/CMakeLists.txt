@@ -17,7 +17,7 @@ file(GLOB sources CONFIGURE_DEPENDS acl/*.cpp core/*.cpp cube/*.cpp instructions
 add_library(cu2asc_simulator SHARED ${sources})
 target_include_directories(cu2asc_simulator PRIVATE . include ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(cu2asc_simulator PRIVATE -O2 -fwrapv -ffp-contract=off -fno-strict-aliasing -fno-math-errno
-                                                -fno-semantic-interposition)
+                                                -fno-semantic-interposition -Wno-pass-failed)
 target_link_libraries(cu2asc_simulator PRIVATE cu2asc_world Boost::context nlohmann_json::nlohmann_json)
 target_link_options(cu2asc_simulator PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 target_precompile_headers(cu2asc_simulator PRIVATE <algorithm> <cmath> <deque> <functional> <map> <memory> <mutex>

@@ -30,7 +30,8 @@ bool startsWithAny(llvm::StringRef text, std::initializer_list<llvm::StringRef> 
 
 /// The simulator stands in for all of these.
 bool isVendorLibrary(llvm::StringRef flag) {
-  return startsWithAny(flag, {"-lascend", "-lacl_rt", "-lruntime", "-lplatform", "-ltiling_api", "-ltikicpulib"});
+  return startsWithAny(flag, {"-lascend", "-lacl_rt", "-lruntime", "-lplatform", "-ltiling_api", "-ltikicpulib",
+                              "-lregister", "-lgraph_base", "-lunified_dlog", "-lc_sec"});
 }
 
 void addFlag(Build &build, const std::string &flag, Diagnostics &diagnostics) {
@@ -84,6 +85,10 @@ Build parse(const std::vector<std::string> &arguments, Diagnostics &diagnostics)
   if (build.product == Product::Object && build.sources.size() != 1)
     diagnostics.add("usage", {}, "-c takes one source file");
   if (build.sources.empty() && build.linkInputs.empty()) diagnostics.add("usage", {}, "no input files");
+  std::error_code absent;
+  for (const fs::path &source : build.sources)
+    if (fs::equivalent(source, build.output, absent))
+      diagnostics.add("usage", {}, "the output would overwrite '" + source.string() + "'");
   return build;
 }
 

@@ -1,6 +1,8 @@
 /// Every way to start a kernel: `<<<>>>`, twin debugging, and kernel binaries.
 #include "acl/Session.h"
 #include "ascendc/export.h"
+#include "core/Core.h"
+#include "core/Guard.h"
 #include "core/Scheduler.h"
 #include "tikicpulib.h"
 
@@ -43,7 +45,7 @@ aclError findKernel(const void *function, const ExportedKernel *&kernel) {
 }
 
 aclError launchPacked(const void *function, uint32_t blocks, aclrtStream stream, const void *packed, size_t bytes) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   const ExportedKernel *kernel;
   CU2ASC_ACL_TRY(findKernel(function, kernel));
   std::vector<void *> arguments;
@@ -62,7 +64,7 @@ aclError launchPacked(const void *function, uint32_t blocks, aclrtStream stream,
 } // namespace
 
 int launch(std::function<void()> body, uint32_t blocks, void *handle) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   Stream *stream;
   if (findStream(handle, stream) != ACL_SUCCESS)
     fail("bad-launch", text("the launch is refused, since ", aclGetRecentErrMsg()));
@@ -71,12 +73,14 @@ int launch(std::function<void()> body, uint32_t blocks, void *handle) {
 }
 
 void runTwin(const std::function<void()> &body, uint32_t blocks) {
-  const auto lock = lockSession();
+  const SessionLock lock;
+  isTwinDebugging = true;
   runOn(nullptr, body, blocks);
+  isTwinDebugging = false;
 }
 
 bool addExportedKernel(ExportedKernel kernel) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   exportedKernels().push_back(std::move(kernel));
   return true;
 }
@@ -108,7 +112,7 @@ aclError aclrtBinaryUnLoad(aclrtBinHandle binary) {
 }
 
 aclError aclrtBinaryGetFunction(aclrtBinHandle binary, const char *name, aclrtFuncHandle *function) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_REQUIRE(binary != nullptr && name != nullptr && function != nullptr);
   void *wanted = nullptr;
   dlinfo(binary, RTLD_DI_LINKMAP, static_cast<void *>(&wanted));
@@ -126,7 +130,7 @@ aclError aclrtBinaryGetFunction(aclrtBinHandle binary, const char *name, aclrtFu
 
 aclError aclrtLaunchKernelWithArgsArray(void *function, uint32_t blocks, aclrtStream handle, aclrtLaunchKernelCfg *,
                                         void **arguments) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   const ExportedKernel *kernel;
   Stream *stream;
   CU2ASC_ACL_TRY(findKernel(function, kernel));
@@ -138,11 +142,12 @@ aclError aclrtLaunchKernelWithArgsArray(void *function, uint32_t blocks, aclrtSt
 
 aclError aclrtLaunchKernel(aclrtFuncHandle function, uint32_t blocks, const void *arguments, size_t bytes,
                            aclrtStream stream) {
-  const auto lock = lockSession();
-  const Region *region = findRegion(arguments);
+  const SessionLock lock;
+  Region *region = findRegion(arguments);
   const auto address = reinterpret_cast<uintptr_t>(arguments);
   if (bytes != 0 && (region == nullptr || !region->live || region->isOnHost() || !region->holds(address, bytes)))
     failOutside(region, address, bytes, "aclrtLaunchKernel reads its arguments,");
+  if (region != nullptr) unguard(*region);
   return launchPacked(function, blocks, stream, arguments, bytes);
 }
 
@@ -155,7 +160,7 @@ aclError aclrtLaunchKernelWithHostArgs(aclrtFuncHandle function, uint32_t blocks
 }
 
 aclError aclrtKernelArgsInit(aclrtFuncHandle function, aclrtArgsHandle *arguments) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_REQUIRE(function != nullptr && arguments != nullptr);
   static auto *const lists = new std::deque<Values>; // ACL has no call that frees one.
   *arguments = &lists->emplace_back();
@@ -176,7 +181,7 @@ aclError aclrtKernelArgsFinalize(aclrtArgsHandle arguments) {
 
 aclError aclrtLaunchKernelWithConfig(aclrtFuncHandle function, uint32_t blocks, aclrtStream stream,
                                      aclrtLaunchKernelCfg *config, aclrtArgsHandle arguments, void *) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_REQUIRE(arguments != nullptr);
   const ExportedKernel *kernel;
   CU2ASC_ACL_TRY(findKernel(function, kernel));

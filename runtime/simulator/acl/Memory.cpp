@@ -21,7 +21,7 @@ struct Rows {
 bool isOnDevice(const Region *region) { return region != nullptr && !region->isOnHost(); }
 
 aclError allocate(void **pointer, size_t bytes, Region::Kind kind, uint32_t spareBytes) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   if (pointer == nullptr || bytes == 0)
     return refuse(ACL_ERROR_INVALID_PARAM, "an allocation needs a result and a size above 0");
   CU2ASC_ACL_TRY(requireContext());
@@ -33,7 +33,7 @@ aclError allocate(void **pointer, size_t bytes, Region::Kind kind, uint32_t spar
 }
 
 aclError release(void *pointer, bool onHost, const char *call) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_REQUIRE(pointer != nullptr);
   Region *region = findRegion(pointer);
   if (region == nullptr || region->start != reinterpret_cast<uintptr_t>(pointer) || region->kind > Region::Pinned ||
@@ -70,7 +70,7 @@ void useRows(const Task &task, Region *region, Use use, const Rows &rows) {
 
 /// Without a stream, the host copies at once.
 aclError copy(const Rows &to, const Rows &from, std::optional<aclrtStream> handle, const char *call) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   if (to.width == 0 || to.height == 0) return ACL_SUCCESS;
   CU2ASC_ACL_REQUIRE(to.start != nullptr && from.start != nullptr && to.width <= to.pitch && from.width <= from.pitch);
   Stream *stream = nullptr;
@@ -96,7 +96,7 @@ aclError copy(const Rows &to, const Rows &from, std::optional<aclrtStream> handl
 
 aclError fill(void *pointer, size_t capacity, int32_t value, size_t bytes, std::optional<aclrtStream> handle,
               const char *call) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   if (bytes == 0) return ACL_SUCCESS;
   CU2ASC_ACL_REQUIRE(pointer != nullptr && bytes <= capacity);
   Stream *stream = nullptr;
@@ -136,7 +136,7 @@ aclError aclrtFreeWithDevSync(void *pointer) {
 }
 
 aclError aclrtHostRegisterV2(void *pointer, uint64_t bytes, uint32_t flags) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   const auto address = reinterpret_cast<uintptr_t>(pointer);
   CU2ASC_ACL_REQUIRE(pointer != nullptr && bytes != 0 && address % kPageBytes == 0);
   CU2ASC_ACL_TRY(requireContext());
@@ -154,7 +154,7 @@ aclError aclrtHostRegister(void *pointer, uint64_t bytes, aclrtHostRegisterType,
 }
 
 aclError aclrtHostUnregister(void *pointer) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   Region *region = findRegion(pointer);
   CU2ASC_ACL_REQUIRE(region != nullptr && region->live && region->isOnHost());
   Task(nullptr, "aclrtHostUnregister").use(*region, Use::Write, {{region->start, region->start + region->size}});
@@ -164,7 +164,7 @@ aclError aclrtHostUnregister(void *pointer) {
 }
 
 aclError aclrtHostGetDevicePointer(void *hostPointer, void **devicePointer, uint32_t) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   const Region *region = findRegion(hostPointer);
   CU2ASC_ACL_REQUIRE(devicePointer != nullptr && region != nullptr && region->isMapped);
   *devicePointer = hostPointer;
@@ -172,7 +172,7 @@ aclError aclrtHostGetDevicePointer(void *hostPointer, void **devicePointer, uint
 }
 
 aclError aclrtPointerGetAttributes(const void *pointer, aclrtPtrAttributes *attributes) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_REQUIRE(pointer != nullptr && attributes != nullptr);
   const Region *region = findRegion(pointer);
   const bool isKnown = region != nullptr && region->live && region->holds(reinterpret_cast<uintptr_t>(pointer), 1);
@@ -184,7 +184,7 @@ aclError aclrtPointerGetAttributes(const void *pointer, aclrtPtrAttributes *attr
 }
 
 aclError aclrtGetMemInfo(aclrtMemAttr, size_t *free, size_t *total) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_REQUIRE(free != nullptr && total != nullptr);
   CU2ASC_ACL_TRY(requireContext());
   *total = target().globalBytes;
@@ -222,7 +222,7 @@ aclError aclrtMemsetAsync(void *pointer, size_t capacity, int32_t value, size_t 
 }
 
 void *cu2asc::sim::allocateTwin(size_t bytes) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   Region *region = allocateRegion(bytes, Region::Managed);
   if (region == nullptr) fail("simulator-limit", text("GmAlloc has no room for ", bytes, " bytes"));
   region->spareBytes = roundUp(bytes, kBlock) - bytes + kBlock;

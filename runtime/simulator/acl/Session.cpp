@@ -1,5 +1,7 @@
 #include "acl/Session.h"
 
+#include "core/Guard.h"
+
 #include <deque>
 #include <set>
 
@@ -23,6 +25,7 @@ struct Event {
 
 struct Session {
   std::recursive_mutex mutex;
+  int lockDepth = 0;
   bool isInitialized = false, isFinalized = false;
   int deviceReferences = 0;
   Context *defaultContext = nullptr;
@@ -103,6 +106,7 @@ aclError requireDevice(int64_t device) {
 
 void waitFor(const TaskClock &clock) {
   join(session().host, clock);
+  if (options().hasOriginal) unguardAll();
   world::observeSynchronization();
 }
 
@@ -114,7 +118,15 @@ std::optional<uintptr_t> firstShared(const std::vector<Interval> &first, const s
 
 } // namespace
 
-std::unique_lock<std::recursive_mutex> lockSession() { return std::unique_lock(session().mutex); }
+SessionLock::SessionLock() {
+  session().mutex.lock();
+  ++session().lockDepth;
+}
+
+SessionLock::~SessionLock() {
+  if (--session().lockDepth == 0) guardRegions(session().host);
+  session().mutex.unlock();
+}
 
 aclError refuse(aclError code, std::string message) {
   std::snprintf(lastMessage, sizeof lastMessage, "%s", message.c_str());
@@ -148,7 +160,9 @@ Task::Task(Stream *stream, std::string name) : stream_(stream), name_(std::move(
 
 void Task::use(Region &region, Use use, std::vector<Interval> intervals) const {
   if (intervals.empty()) return;
+  unguard(region);
   region.isUsed = true;
+  region.isBlank &= use == Use::Read;
   std::ranges::sort(intervals, {}, &Interval::start);
   const TaskClock &clock = stream_ ? stream_->clock : session().host;
   std::erase_if(region.inFlight, [&](const TaskUse &earlier) {
@@ -174,13 +188,13 @@ void Task::use(Region &region, Use use, std::vector<Interval> intervals) const {
 using namespace cu2asc::sim;
 
 aclError aclInit(const char *) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   session().isFinalized = false;
   return std::exchange(session().isInitialized, true) ? ACL_ERROR_REPEAT_INITIALIZE : ACL_SUCCESS;
 }
 
 aclError aclFinalize() {
-  const auto lock = lockSession();
+  const SessionLock lock;
   reportLeaks();
   session().isInitialized = false;
   return std::exchange(session().isFinalized, true) ? ACL_ERROR_REPEAT_FINALIZE : ACL_SUCCESS;
@@ -196,7 +210,7 @@ aclError aclrtGetLastError(aclrtLastErrLevel) { return std::exchange(lastError, 
 aclError aclrtPeekAtLastError(aclrtLastErrLevel) { return lastError; }
 
 aclError aclrtSetDevice(int32_t device) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_TRY(requireDevice(device));
   if (session().deviceReferences++ == 0) session().defaultContext = addContext();
   currentContext = session().defaultContext;
@@ -204,7 +218,7 @@ aclError aclrtSetDevice(int32_t device) {
 }
 
 aclError aclrtGetDevice(int32_t *device) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_REQUIRE(device != nullptr);
   CU2ASC_ACL_TRY(requireContext());
   *device = 0;
@@ -212,14 +226,14 @@ aclError aclrtGetDevice(int32_t *device) {
 }
 
 aclError aclrtResetDevice(int32_t device) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_TRY(requireDevice(device));
   if (session().deviceReferences > 0 && --session().deviceReferences == 0) removeContext(session().defaultContext);
   return ACL_SUCCESS;
 }
 
 aclError aclrtResetDeviceForce(int32_t device) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_TRY(requireDevice(device));
   if (session().deviceReferences == 0) return refuse(ACL_ERROR_RT_CONTEXT_NULL, "the device is not set");
   session().deviceReferences = 1;
@@ -227,7 +241,7 @@ aclError aclrtResetDeviceForce(int32_t device) {
 }
 
 aclError aclrtSynchronizeDevice() {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_TRY(requireContext());
   TaskClock all;
   for (const Stream *stream : session().streams)
@@ -237,7 +251,7 @@ aclError aclrtSynchronizeDevice() {
 }
 
 aclError aclrtCreateContext(aclrtContext *context, int32_t device) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_REQUIRE(context != nullptr);
   CU2ASC_ACL_TRY(requireDevice(device));
   *context = currentContext = addContext();
@@ -245,7 +259,7 @@ aclError aclrtCreateContext(aclrtContext *context, int32_t device) {
 }
 
 aclError aclrtDestroyContext(aclrtContext handle) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   Context *context;
   CU2ASC_ACL_TRY(findContext(handle, context));
   CU2ASC_ACL_REQUIRE(context != session().defaultContext);
@@ -254,7 +268,7 @@ aclError aclrtDestroyContext(aclrtContext handle) {
 }
 
 aclError aclrtSetCurrentContext(aclrtContext handle) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   Context *context;
   CU2ASC_ACL_TRY(findContext(handle, context));
   currentContext = context;
@@ -262,7 +276,7 @@ aclError aclrtSetCurrentContext(aclrtContext handle) {
 }
 
 aclError aclrtGetCurrentContext(aclrtContext *context) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_REQUIRE(context != nullptr);
   CU2ASC_ACL_TRY(requireContext());
   *context = currentContext;
@@ -270,7 +284,7 @@ aclError aclrtGetCurrentContext(aclrtContext *context) {
 }
 
 aclError aclrtCreateStream(aclrtStream *stream) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_REQUIRE(stream != nullptr);
   CU2ASC_ACL_TRY(requireContext());
   if (session().streams.size() == kMostStreams)
@@ -282,7 +296,7 @@ aclError aclrtCreateStream(aclrtStream *stream) {
 aclError aclrtCreateStreamWithConfig(aclrtStream *stream, uint32_t, uint32_t) { return aclrtCreateStream(stream); }
 
 aclError aclrtDestroyStream(aclrtStream handle) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_REQUIRE(handle != nullptr);
   Stream *stream;
   CU2ASC_ACL_TRY(findStream(handle, stream));
@@ -291,7 +305,7 @@ aclError aclrtDestroyStream(aclrtStream handle) {
 }
 
 aclError aclrtSynchronizeStream(aclrtStream handle) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   Stream *stream;
   CU2ASC_ACL_TRY(findStream(handle, stream));
   waitFor(stream->clock);
@@ -307,7 +321,7 @@ aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus *status) {
 }
 
 aclError aclrtStreamWaitEvent(aclrtStream streamHandle, aclrtEvent eventHandle) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   Stream *stream;
   Event *event;
   CU2ASC_ACL_TRY(findStream(streamHandle, stream));
@@ -326,7 +340,7 @@ aclError aclrtLaunchHostFunc(aclrtStream handle, aclrtHostFunc function, void *a
 }
 
 aclError aclrtCreateEventExWithFlag(aclrtEvent *event, uint32_t flags) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_REQUIRE(event != nullptr);
   CU2ASC_ACL_TRY(requireContext());
   if (session().events.size() == kMostEvents)
@@ -343,7 +357,7 @@ aclError aclrtCreateEvent(aclrtEvent *event) {
 }
 
 aclError aclrtDestroyEvent(aclrtEvent handle) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   Event *event;
   CU2ASC_ACL_TRY(findEvent(handle, event));
   *event = {};
@@ -352,7 +366,7 @@ aclError aclrtDestroyEvent(aclrtEvent handle) {
 }
 
 aclError aclrtRecordEvent(aclrtEvent eventHandle, aclrtStream streamHandle) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   Stream *stream;
   Event *event;
   CU2ASC_ACL_TRY(findStream(streamHandle, stream));
@@ -364,7 +378,7 @@ aclError aclrtRecordEvent(aclrtEvent eventHandle, aclrtStream streamHandle) {
 }
 
 aclError aclrtResetEvent(aclrtEvent handle, aclrtStream) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   Event *event;
   CU2ASC_ACL_TRY(findEvent(handle, event));
   *event = {event->flags};
@@ -372,7 +386,7 @@ aclError aclrtResetEvent(aclrtEvent handle, aclrtStream) {
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent handle) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   Event *event;
   CU2ASC_ACL_TRY(findEvent(handle, event));
   waitFor(event->clock);
@@ -386,7 +400,7 @@ aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus *statu
 }
 
 aclError aclrtEventElapsedTime(float *milliseconds, aclrtEvent startHandle, aclrtEvent endHandle) {
-  const auto lock = lockSession();
+  const SessionLock lock;
   CU2ASC_ACL_REQUIRE(milliseconds != nullptr);
   Event *start, *end;
   CU2ASC_ACL_TRY(findEvent(startHandle, start));

@@ -23,8 +23,13 @@ struct Stream {
   TaskClock clock;
 };
 
-/// The calls of all host threads take turns.
-[[nodiscard]] std::unique_lock<std::recursive_mutex> lockSession();
+/// The calls of all host threads take turns. The end of the outermost one guards memory against the host.
+class SessionLock {
+public:
+  SessionLock();
+  SessionLock(const SessionLock &) = delete;
+  ~SessionLock();
+};
 
 /// Keeps the code and message for `aclrtGetLastError` and `aclGetRecentErrMsg`, and gives the code.
 aclError refuse(aclError code, std::string message);

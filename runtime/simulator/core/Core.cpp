@@ -175,9 +175,12 @@ Span Instruction::access(const Local &tensor, uint64_t offset, uint64_t bytes, b
 
 void Instruction::load(const Span &to, Global from) {
   if (to.bytes == 0) return;
-  const auto [valid, fresh] = readGlobal(*this, from.address, to.bytes);
+  const auto [valid, fresh, isBlank] = readGlobal(*this, from.address, to.bytes);
   std::memcpy(to.data(), reinterpret_cast<const std::byte *>(from.address), valid);
-  to.part(0, valid).define();
+  if (isBlank)
+    to.undefine({Origin::Blank, false, currentSite()});
+  else
+    to.part(0, valid).define();
   to.part(valid, to.bytes - valid).undefine({Origin::Overrun, false, currentSite()});
 
   const auto moved = static_cast<double>(bytesMoved(from.address, to.bytes));

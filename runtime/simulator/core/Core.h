@@ -104,6 +104,9 @@ private:
 /// Null in host code.
 extern Core *running;
 
+/// Whether the kernel was started by `ICPU_RUN_KF`.
+inline bool isTwinDebugging = false;
+
 [[noreturn]] void failOnHost();
 
 inline Core &core() {

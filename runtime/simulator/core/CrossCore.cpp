@@ -1,5 +1,6 @@
 /// Barriers, flags and signals between cores. A wait holds the scalar unit, and so the whole core.
 #include "core/Core.h"
+#include "core/Guard.h"
 #include "core/Scheduler.h"
 
 #include <map>
@@ -70,9 +71,10 @@ void barrier(int64_t key, int64_t cores) {
   message->receive();
 }
 
-void requireSynchronizingKernel(const char *call) {
-  if (!runningKernel().canSynchronize)
-    fail("hang", text(call, " never ends in a kernel declared __vector__ or __cube__; declare it __mix__"));
+/// The vendor's manual asks for `__mix__`, but its own examples do without.
+void noteSynchronization() {
+  if (!runningKernel().canSynchronize && options().pedantic)
+    fail("suspicious", "cores wait for each other in a kernel that is not declared __mix__");
 }
 
 void requireFlagId(int id) {
@@ -85,6 +87,7 @@ void requireWorkspace(Global workspace, uint64_t bytes, const char *user) {
   if (region == nullptr || !region->live || !region->holds(workspace.address, bytes))
     failOutside(region, workspace.address, bytes, text(user, " needs"));
   region->isUsed = true;
+  unguard(*region);
 }
 
 } // namespace
@@ -92,7 +95,7 @@ void requireWorkspace(Global workspace, uint64_t bytes, const char *user) {
 void resetCrossCoreState() { state = {}; }
 
 void syncAll(bool vectorCoresOnly) noexcept {
-  requireSynchronizingKernel("SyncAll");
+  noteSynchronization();
   const KernelInfo &kernel = runningKernel();
   if (vectorCoresOnly && core().isCube()) return;
   if (!vectorCoresOnly && kernel.cubeCores == 0)
@@ -112,7 +115,7 @@ void syncAllThroughMemory(Global workspace, int cores) noexcept {
 }
 
 void crossCoreSet(int mode, pipe_t pipe, int id) noexcept {
-  requireSynchronizingKernel("a cross-core wait");
+  noteSynchronization();
   requireFlagId(id);
   if (mode < 0 || mode > 2) fail("bad-parameter", text("cross-core flags have modes 0, 1 and 2, not ", mode));
   if (pipe == PIPE_ALL) core().pipes.drain();
@@ -137,7 +140,7 @@ void crossCoreSet(int mode, pipe_t pipe, int id) noexcept {
 }
 
 void crossCoreWait(int id) noexcept {
-  requireSynchronizingKernel("a cross-core wait");
+  noteSynchronization();
   requireFlagId(id);
   auto &inbox = state.inboxes[{core().number, id}];
   waitUntil([&] { return !inbox.empty(); }, "a cross-core flag");

@@ -45,6 +45,7 @@ extern Traffic traffic;
 struct GlobalRead {
   uint64_t validBytes; ///< The rest is past the end of the allocation.
   double fresh;        ///< The share of the lines that the launch had not touched.
+  bool isBlank;
 };
 
 GlobalRead readGlobal(const Instruction &instruction, uintptr_t address, uint64_t bytes);
@@ -52,6 +53,9 @@ GlobalRead readGlobal(const Instruction &instruction, uintptr_t address, uint64_
 /// Call before the memory changes. Gives the share of fresh lines.
 double writeGlobal(const Instruction &instruction, uintptr_t address, const std::byte *data, uint64_t bytes,
                    bool atomic);
+
+/// Checks a scalar access and gives the host address of its bytes.
+std::byte *accessScalarGlobal(uint64_t address, const Site *site, uint64_t bytes, uint32_t alignment, bool writes);
 
 void startGlobalChecks(uint32_t cores);
 /// Says that the running core lets others wait for what it has done so far.

@@ -5,6 +5,15 @@
 namespace cu2asc::sim {
 namespace {
 
+/// Wide loads and stores are slower when they straddle the host's cache lines.
+template <class T> ZeroedArray<T> aligned(size_t bytes) {
+  constexpr size_t kHostLine = 64;
+  ZeroedArray<T> array(static_cast<T *>(std::aligned_alloc(kHostLine, roundUp(bytes, kHostLine))));
+  if (!array) fail("simulator-limit", "the host is out of memory");
+  std::memset(array.get(), 0, bytes);
+  return array;
+}
+
 /// The bytes of a block that a range covers.
 uint32_t maskIn(uint32_t block, uint32_t address, uint32_t bytes) {
   const uint32_t start = block * kBlock;
@@ -13,6 +22,17 @@ uint32_t maskIn(uint32_t block, uint32_t address, uint32_t bytes) {
 }
 
 const char *verb(bool writes) { return writes ? "writes" : "reads"; }
+
+bool isZero(const uint8_t *bytes, size_t count) {
+  uint8_t any = 0;
+  for (size_t i = 0; i < count; ++i) any |= bytes[i];
+  return any == 0;
+}
+
+bool isDoubtful(const Span &span) {
+  const uint32_t first = span.address / kBlock;
+  return !isZero(&span.memory->doubtful[first], divideUp(span.address + span.bytes, kBlock) - first);
+}
 
 uint32_t firstUndefined(const Span &span) {
   const uint8_t *bits = span.undefined();
@@ -40,11 +60,16 @@ uint32_t firstUndefined(const Span &span) {
   if (lost == span.bytes || (!mayHavePadding && !span.origin().isBitSet)) span.failUndefined("scalar code reads");
 }
 
+/// The vendor's twin debugging has one address space, so older code reads its tiling in GM through `__ubuf__`.
+bool isDisguisedGlobal(uint64_t pointer) { return pointer >= 2 * kTensorPointerTag && isTwinDebugging; }
+
 template <class Word, bool Writes> std::byte *accessWord(uint64_t pointer, const Site *site) {
   Core &current = core();
   const uint64_t address = pointer & ~kTensorPointerTag;
-  if (address >= current.scalarLimit || address % sizeof(Word) != 0 || current.pipes.isBusy()) [[unlikely]]
+  if (address >= current.scalarLimit || address % sizeof(Word) != 0 || current.pipes.isBusy()) [[unlikely]] {
+    if (isDisguisedGlobal(pointer)) return accessScalarGlobal(pointer, site, sizeof(Word), sizeof(Word), Writes);
     checkScalarAccess(pointer, site, sizeof(Word), sizeof(Word), Writes);
+  }
   LocalMemory &memory = current.unified;
   memory.stampWord(Writes, address, current.pipes.scalarTick(), idOf(site) | (pointer != address));
   Word &undefined = *reinterpret_cast<Word *>(&memory.undefined[address]);
@@ -57,6 +82,7 @@ template <class Word, bool Writes> std::byte *accessWord(uint64_t pointer, const
 
 std::byte *accessBytes(uint64_t pointer, const Site *site, uint64_t bytes, bool writes) {
   if (bytes == 0) return core().unified.data.get();
+  if (isDisguisedGlobal(pointer)) return accessScalarGlobal(pointer, site, bytes, 1, writes);
   checkScalarAccess(pointer, site, bytes, 1, writes);
   const Span span{&core().unified, static_cast<uint32_t>(pointer), static_cast<uint32_t>(bytes)};
   span.memory->stamp(kPipeS, writes, span.address, span.bytes, core().pipes.scalarTick(),
@@ -70,11 +96,13 @@ std::byte *accessBytes(uint64_t pointer, const Site *site, uint64_t bytes, bool 
 
 } // namespace
 
-bool Span::isDefined() const {
-  const uint8_t *bits = undefined();
-  uint8_t any = 0;
-  for (size_t i = 0; i < bytes; ++i) any |= bits[i];
-  return any == 0;
+bool Span::isDefined() const { return !isDoubtful(*this) || isZero(&memory->undefined[address], bytes); }
+
+void Span::define() const {
+  if (!isDoubtful(*this)) return;
+  std::memset(&memory->undefined[address], 0, bytes);
+  const uint64_t first = divideUp(address, kBlock), end = (address + bytes) / kBlock;
+  if (first < end) std::memset(&memory->doubtful[first], 0, end - first);
 }
 
 void Span::setOrigin(const Origin &origin) const {
@@ -93,8 +121,9 @@ Origin Span::origin() const {
 }
 
 void Span::assign(const Span &source) const {
-  if (!source.isDefined()) setOrigin(source.origin());
   std::memmove(data(), source.data(), bytes);
+  if (source.isDefined()) return define();
+  setOrigin(source.origin());
   std::memmove(undefined(), source.undefined(), bytes);
 }
 
@@ -116,6 +145,9 @@ void Span::failUndefined(std::string_view use) const {
   case Origin::Overrun:
     failAt(why.site, "global-out-of-bounds", "a copy reads past the end of its allocation, and the data is used",
            {{currentSite(), what}});
+  case Origin::Blank:
+    fail("never-written", what + ", whose value comes from an allocation that was never written",
+         {{why.site, "this copy read it"}});
   case Origin::Scratch:
     fail("local-capacity", what + ", which is in the 8 KiB that the API uses as scratch",
          {{why.site, "this call overwrote it"}});
@@ -125,8 +157,9 @@ void Span::failUndefined(std::string_view use) const {
 }
 
 LocalMemory::LocalMemory(Hardware kind)
-    : kind(kind), size(target().memoryBytes[static_cast<size_t>(kind)]), data(zeroed<std::byte>(size + kBlock)),
-      undefined(zeroed<uint8_t>(size + kBlock)), origins(zeroed<Origin>(size / kBlock + 2)), blocks_(size / kBlock),
+    : kind(kind), size(target().memoryBytes[static_cast<size_t>(kind)]), data(aligned<std::byte>(size + kBlock)),
+      undefined(aligned<uint8_t>(size + kBlock)), doubtful(zeroed<uint8_t>(size / kBlock + 2)),
+      origins(zeroed<Origin>(size / kBlock + 2)), blocks_(size / kBlock),
       stamps_(zeroed<int64_t>(kPipes * 2 * blocks_)), unfinished_{zeroed<uint32_t>(blocks_), zeroed<uint32_t>(blocks_)},
       writtenEnd_(size) {
   reset(false);

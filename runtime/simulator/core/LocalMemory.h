@@ -27,7 +27,7 @@ template <class T> ZeroedArray<T> zeroed(size_t count) {
 
 /// Why a block has bits without a value.
 struct Origin {
-  enum Kind : uint8_t { NeverWritten, Computed, Filler, Overrun, Raced, Scratch };
+  enum Kind : uint8_t { NeverWritten, Computed, Filler, Overrun, Raced, Scratch, Blank };
   Kind kind = NeverWritten;
   bool isBitSet = false; ///< Each bit stands alone, so a word may be partly good.
   SiteId site = 0, rival = 0;
@@ -47,7 +47,7 @@ struct Span {
   Span part(uint32_t offset, uint32_t length) const { return {memory, address + offset, length}; }
 
   bool isDefined() const;
-  void define() const { std::memset(undefined(), 0, bytes); }
+  void define() const;
   void undefine(const Origin &origin) const;
   void setOrigin(const Origin &origin) const;
   /// The origin for what the current instruction computes from these bytes.
@@ -86,6 +86,7 @@ public:
   const uint32_t size;
   const ZeroedArray<std::byte> data;
   const ZeroedArray<uint8_t> undefined;
+  const ZeroedArray<uint8_t> doubtful; ///< By block: 0 if `undefined` is sure to be clear, which saves looking.
   const ZeroedArray<Origin> origins;
 
 private:
@@ -103,6 +104,11 @@ private:
 };
 
 inline std::byte *Span::data() const { return &memory->data[address]; }
-inline uint8_t *Span::undefined() const { return &memory->undefined[address]; }
+
+inline uint8_t *Span::undefined() const {
+  // The caller may set bits.
+  std::fill(&memory->doubtful[address / kBlock], &memory->doubtful[divideUp(address + bytes, kBlock)], 1);
+  return &memory->undefined[address];
+}
 
 } // namespace cu2asc::sim

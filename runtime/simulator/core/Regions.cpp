@@ -1,5 +1,7 @@
 #include "core/Regions.h"
 
+#include "core/Guard.h"
+
 #include <deque>
 #include <map>
 
@@ -36,6 +38,8 @@ Region *allocateRegion(size_t bytes, Region::Kind kind) {
   regions().byAllocation.resize(index + 1);
   regions().byAllocation[index] = &region;
   if (!region.isOnHost()) regions().deviceBytes += bytes;
+  region.isBlank = kind == Region::Device && !options().hasOriginal;
+  watchRegion(region);
   return &region;
 }
 
@@ -46,6 +50,7 @@ Region &addRegion(uintptr_t start, size_t bytes, Region::Kind kind) {
 void releaseRegion(Region &region) {
   if (options().pedantic && region.kind == Region::Device && !region.isUsed)
     failAt(region.made, "suspicious", text("an allocation of ", region.size, " bytes is never used"));
+  unguard(region);
   if (regions().others.erase(region.start) == 0) world::release(reinterpret_cast<void *>(region.start));
   if (!region.isOnHost()) regions().deviceBytes -= region.size;
   region = {region.start, region.size, region.kind, region.made, currentSite(), false};

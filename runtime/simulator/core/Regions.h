@@ -33,7 +33,9 @@ struct Region {
   size_t size;
   Kind kind;
   SiteId made = 0, freed = 0;
-  bool live = true, isMapped = false, isUsed = false;
+  bool live = true, isMapped = false, isUsed = false, isGuarded = false;
+  bool isBlank = false; ///< Device memory that nothing has written at all.
+  uint32_t guardings = 0;
   uint32_t spareBytes = 0; ///< Past the end: a copy may read them, as long as nothing uses what it read.
   std::vector<TaskUse> inFlight;
 

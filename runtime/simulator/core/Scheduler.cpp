@@ -1,6 +1,7 @@
 #include "core/Scheduler.h"
 
 #include "core/Core.h"
+#include "core/Guard.h"
 #include "core/Trace.h"
 
 #include <boost/context/fiber.hpp>
@@ -191,6 +192,7 @@ private:
       if (const uint64_t cycles = busy_[lastSlot_][pipe]; cycles != 0 || pipe == kPipeS)
         launch.busy.push_back({nameOf(Pipe(pipe)), static_cast<double>(cycles) / device.megahertz});
     if (isTracing()) traceLaunch(kernel.name, launch.launchMicroseconds, launch.estimatedMicroseconds);
+    if (options().hasOriginal) unguardAll();
     world::recordLaunch(launch);
   }
 

@@ -4,6 +4,7 @@
 #include "ascendc/runtime.h"
 
 #include <array>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -39,6 +40,13 @@ struct CubeCosts {
   double fillRate, leftRate, rightRate, tableRate;
 };
 
+/// A function of the high-level math library.
+struct LibraryRule {
+  uint32_t types;
+  uint32_t instructions; ///< Roughly how many vector instructions it takes.
+  uint32_t scratch;      ///< In multiples of its data as floats.
+};
+
 struct Target {
   std::string soc;
   double megahertz;
@@ -54,6 +62,7 @@ struct Target {
 
   CubeCosts cube;
   std::array<VectorRule, kOperations> vector;
+  std::map<std::string, LibraryRule> library;
   uint8_t castModes[kDataTypes][kDataTypes]; ///< By source and result, a bit for each `RoundMode`.
 };
 

@@ -1,5 +1,6 @@
 #include "runtime/simulator/driver/Compile.h"
 
+#include "common/Files.h"
 #include "common/Resources.h"
 #include "runtime/simulator/driver/Instrument.h"
 #include "runtime/simulator/driver/LanguageRules.h"
@@ -189,7 +190,8 @@ bool compile(const fs::path &source, const fs::path &object, const CompileOption
   const fs::path path = fs::absolute(source).lexically_normal();
   std::vector<std::string> kernels;
   if (!runClang(path, object, options, "", diagnostics, kernels)) return false;
-  if (!options.exportKernels || kernels.empty()) return true;
+  const bool launchesByAddress = readFile(path).value_or("").find("aclrtLaunchKernel") != std::string::npos;
+  if (kernels.empty() || !(options.exportKernels || launchesByAddress)) return true;
 
   // Only a parse can name the kernels, and only C++ can unpack their arguments: hence a second pass.
   std::string epilogue = "\n#include \"ascendc/export.h\"\nstatic const bool cu2asc_exported[] = {";

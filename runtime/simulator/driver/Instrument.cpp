@@ -311,7 +311,12 @@ private:
     if (const auto *move = dyn_cast<MemIntrinsic>(&instruction))
       if (const auto *bytes = dyn_cast<ConstantInt>(move->getLength()))
         return divideCeil(bytes->getZExtValue(), 8) * cycles_.at("stack_access") * (isa<MemSetInst>(move) ? 1 : 2);
-    return cycles_.at(kind);
+    // The optimiser narrows float arithmetic to half, which the scalar unit lacks: it still has to convert.
+    const bool isNarrowed =
+        isa<BinaryOperator, FCmpInst>(instruction) && instruction.getOperand(0)->getType()->isHalfTy();
+    const unsigned conversions =
+        isNarrowed ? 1 + !isa<Constant>(instruction.getOperand(1)) + isa<BinaryOperator>(instruction) : 0;
+    return cycles_.at(kind) + conversions * cycles_.at("float");
   }
 
   void addCost(BasicBlock &block, SiteTable &sites) const {

@@ -4,6 +4,8 @@
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
+#include <clang/Analysis/Analyses/UninitializedValues.h>
+#include <clang/Analysis/AnalysisDeclContext.h>
 #include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
 
@@ -79,7 +81,26 @@ private:
     if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
       for (const CXXCtorInitializer *initializer : constructor->inits()) walk(initializer->getInit());
     walk(function.getBody());
+    checkInitialization(function);
     running_.erase(&function);
+  }
+
+  /// Reports a variable that has no value on any path to its use.
+  void checkInitialization(const FunctionDecl &function) {
+    struct Handler : UninitVariablesHandler {
+      void handleUseOfUninitVariable(const VarDecl *variable, const UninitUse &use) override {
+        if (use.getKind() == UninitUse::Always && variable->getType()->isScalarType())
+          uses.emplace_back(variable, use.getUser());
+      }
+      std::vector<std::pair<const VarDecl *, const Expr *>> uses;
+    } handler;
+    AnalysisDeclContext analysis(nullptr, &function);
+    analysis.getCFGBuildOptions().setAllAlwaysAdd();
+    UninitVariablesAnalysisStats statistics{};
+    if (const CFG *graph = analysis.getCFG())
+      runUninitializedVariablesAnalysis(function, *graph, analysis, handler, statistics);
+    for (const auto &[variable, use] : handler.uses)
+      reject(use->getExprLoc(), "'" + variable->getName() + "' is read before it is given a value");
   }
 
   /// A constant is folded before the device's compiler objects to how it was computed.
@@ -161,10 +182,13 @@ private:
                            "an AI Core cannot convert between unsigned and floating types; go through a signed type");
   }
 
+  /// The vendor's twin debugging has one address space, and code under its macro relies on that.
+  bool isTwinDebugging() const { return context_->Idents.get("__CCE_KT_TEST__").hasMacroDefinition(); }
+
   void checkCast(const CastExpr &conversion) {
     switch (conversion.getCastKind()) {
     case CK_AddressSpaceConversion:
-      if (!isa<StringLiteral>(conversion.getSubExpr()->IgnoreParenImpCasts()))
+      if (!isa<StringLiteral>(conversion.getSubExpr()->IgnoreParenImpCasts()) && !isTwinDebugging())
         reject(conversion.getExprLoc(), "device code cannot convert a pointer to another address space");
       break;
     case CK_FloatingCast:

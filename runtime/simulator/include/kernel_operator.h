@@ -3,6 +3,7 @@
 
 #include "ascendc/cube.h"
 #include "ascendc/data_copy.h"
+#include "ascendc/math_library.h"
 #include "ascendc/pipe.h"
 #include "ascendc/scalar.h"
 #include "ascendc/sync.h"

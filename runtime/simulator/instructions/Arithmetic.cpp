@@ -23,6 +23,7 @@ template <class R, class S, class Formula>
   R *result = static_cast<R *>(arrays.result);
   const S *a = static_cast<const S *>(arrays.a), *b = static_cast<const S *>(arrays.b);
   const size_t count = arrays.count;
+#pragma clang loop vectorize(assume_safety)
   for (size_t i = 0; i < count; ++i) result[i] = static_cast<R>(formula(widen(result[i]), widen(a[i]), widen(b[i])));
 }
 

@@ -13,8 +13,10 @@ Buffers &openBuffers(const char *call) {
   return core().buffers;
 }
 
-uint32_t capacityOf(Hardware memory) {
-  return memory == Hardware::UB ? target().usableUnifiedBytes : target().memoryBytes[static_cast<size_t>(memory)];
+/// The vendor's examples give pools the scratch area too, which is safe until an instruction needs it.
+uint32_t capacityOf(Hardware memory, bool forPool) {
+  return memory == Hardware::UB && !forPool ? target().usableUnifiedBytes
+                                            : target().memoryBytes[static_cast<size_t>(memory)];
 }
 
 void updateScalarLimit() {
@@ -29,13 +31,14 @@ Pool &poolAt(uint32_t pool) {
   return core().buffers.pools[pool - 1];
 }
 
-uint32_t takeMemory(uint32_t pool, Hardware memory, uint64_t bytes) {
+uint32_t takeMemory(uint32_t pool, Hardware memory, uint64_t bytes, bool forPool = false) {
   Buffers &buffers = openBuffers("InitBuffer");
   if (memory == Hardware::GM) fail("bad-parameter", "InitBuffer cannot make a buffer in global memory");
   if (pool != 0 && poolAt(pool).memory != memory)
     fail("bad-parameter", "the buffer is in another memory than its TBufPool");
   uint32_t &next = pool == 0 ? buffers.used[static_cast<size_t>(memory)] : poolAt(pool).next;
-  const uint32_t start = pool == 0 ? 0 : poolAt(pool).start, end = pool == 0 ? capacityOf(memory) : poolAt(pool).end;
+  const uint32_t start = pool == 0 ? 0 : poolAt(pool).start,
+                 end = pool == 0 ? capacityOf(memory, forPool) : poolAt(pool).end;
   if (next + bytes > end)
     fail("local-capacity", text("the buffers need ", next + bytes - start, " bytes of ", nameOf(memory), ", and ",
                                 pool == 0 ? "a kernel can use " : "their TBufPool has ", end - start));
@@ -43,6 +46,14 @@ uint32_t takeMemory(uint32_t pool, Hardware memory, uint64_t bytes) {
   updateScalarLimit();
   return address;
 }
+
+void requireInPool(uint32_t pool, uint64_t address, uint64_t bytes) {
+  if (pool != 0 && (address < poolAt(pool).start || address + bytes > poolAt(pool).end))
+    fail("local-capacity", text("the buffer of ", bytes, " bytes at address ", address, " is not inside its pool"));
+}
+
+/// Where the buffers of a queue are.
+TPosition homeOf(TPosition from, TPosition to) { return GetPhyType(to) == Hardware::GM ? from : to; }
 
 Buffer &addBuffer(uint32_t pool, TPosition position, uint32_t address, uint32_t bytes) {
   Buffers &buffers = core().buffers;
@@ -139,7 +150,8 @@ uint32_t createPool(uint32_t parent, TPosition position, uint32_t bytes, uint32_
   const uint64_t size = roundUp(bytes, kBlock);
   if (sharedWith != 0 && size > poolAt(sharedWith).end - poolAt(sharedWith).start)
     fail("local-capacity", "a TBufPool is larger than the one whose memory it shares");
-  const uint32_t start = sharedWith != 0 ? poolAt(sharedWith).start : takeMemory(parent, GetPhyType(position), size);
+  const uint32_t start =
+      sharedWith != 0 ? poolAt(sharedWith).start : takeMemory(parent, GetPhyType(position), size, true);
   core().buffers.pools.push_back({GetPhyType(position), start, start, static_cast<uint32_t>(start + size)});
   return core().buffers.pools.size();
 }
@@ -175,21 +187,35 @@ Local unusedMemory(TPosition position) noexcept {
   return placeTensor(position, start, target().memoryBytes[memory] - start);
 }
 
+uint32_t &poolCursor(uint32_t pool) noexcept { return poolAt(pool).next; }
+
+Local createBufferAt(uint32_t pool, TPosition position, uint32_t address, uint32_t bytes) noexcept {
+  requireInPool(pool, address, bytes);
+  return addBuffer(pool, position, address, bytes).local;
+}
+
+uint32_t extendQueue(uint32_t queue, uint32_t pool, TPosition from, TPosition to, int depth, uint32_t address,
+                     uint32_t bytes) noexcept {
+  std::vector<Queue> &queues = core().buffers.queues;
+  if (queue == 0) {
+    queues.push_back({from, to, pool, depth == 0 ? kMostBuffers : static_cast<size_t>(depth)});
+    queue = queues.size();
+  }
+  requireInPool(pool, address, bytes);
+  Buffer &buffer = addBuffer(pool, homeOf(from, to), address, bytes);
+  buffer.held = false;
+  buffer.queue = queue;
+  queues[queue - 1].buffers.push_back(&buffer);
+  return queue;
+}
+
 uint32_t createQueue(uint32_t pool, TPosition from, TPosition to, int depth, int count, uint32_t bytes) noexcept {
   if (count < 1) fail("bad-parameter", "a queue needs at least one buffer");
-  const bool livesAtSource = GetPhyType(to) == Hardware::GM;
-  const TPosition position = livesAtSource ? from : to;
   const uint64_t size = roundUp(bytes, kBlock);
-  const uint32_t start = takeMemory(pool, GetPhyType(position), size * count);
-  std::vector<Queue> &queues = core().buffers.queues;
-  queues.push_back({from, to, pool, static_cast<size_t>(depth == 0 ? count : depth)});
-  for (int i = 0; i < count; ++i) {
-    Buffer &buffer = addBuffer(pool, position, start + i * size, size);
-    buffer.held = false;
-    buffer.queue = queues.size();
-    queues.back().buffers.push_back(&buffer);
-  }
-  return queues.size();
+  const uint32_t start = takeMemory(pool, GetPhyType(homeOf(from, to)), size * count);
+  uint32_t queue = 0;
+  for (int i = 0; i < count; ++i) queue = extendQueue(queue, pool, from, to, depth, start + i * size, size);
+  return queue;
 }
 
 Local allocateTensor(uint32_t number) noexcept {

@@ -1,5 +1,6 @@
 /// Device `printf`, `assert`, `Trap` and `DumpTensor`.
 #include "core/Core.h"
+#include "core/Guard.h"
 #include "core/Numbers.h"
 
 #include <cstdarg>
@@ -75,9 +76,10 @@ void dumpTensor(Local tensor, uint32_t label, uint32_t count) noexcept {
 
 void dumpTensor(Global tensor, DataType type, uint32_t label, uint32_t count) noexcept {
   const uint64_t bytes = uint64_t{count} * bytesIn(type);
-  const Region *region = findRegion(tensor.address);
+  Region *region = findRegion(tensor.address);
   if (region == nullptr || !region->live || !region->holds(tensor.address, bytes))
     failOutside(region, tensor.address, bytes, "DumpTensor reads");
+  unguard(*region);
   core().pipes.drain();
   dump(reinterpret_cast<const std::byte *>(tensor.address), type, label, count, "GM", nullptr);
 }

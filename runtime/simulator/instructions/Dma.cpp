@@ -37,6 +37,18 @@ void repeatValue(const Span &span, const void *value, uint32_t size) {
   for (uint32_t at = 0; at + size <= span.bytes; at += size) std::memcpy(span.data() + at, value, size);
 }
 
+/// `DataCopy` moves whole blocks, so the end of one may be padding. That reaches global memory as poison.
+void acceptOnlyPadding(const Span &row, const Bursts &bursts) {
+  for (uint32_t at = 0; at < row.bytes; at += kBlock) {
+    const Span block = row.part(at, std::min(kBlock, row.bytes - at));
+    if (block.isDefined()) continue;
+    if (bursts.exact || options().pedantic || block.undefined()[0] == 0xFF ||
+        !std::is_sorted(block.undefined(), block.undefined() + kBlock))
+      block.failUndefined(text(nameOf(bursts), " sends to global memory"));
+    for (uint32_t i = 0; i < kBlock; ++i) block.as<uint8_t>()[i] |= block.undefined()[i];
+  }
+}
+
 } // namespace
 
 void copy(const Local &to, Global from, const Bursts &bursts, const Padding &padding) noexcept {
@@ -72,7 +84,7 @@ void copy(Global to, const Local &from, const Bursts &bursts) noexcept {
   instruction.require(from, reachableMemory());
   for (uint64_t i = 0; i < bursts.count; ++i, to.address += bursts.bytes + bursts.destinationGap) {
     const Span row = instruction.read(from, i * (roundUp(bursts.bytes, kBlock) + bursts.sourceGap), bursts.bytes);
-    if (!row.isDefined()) row.failUndefined(text(instruction.name, " sends to global memory"));
+    if (!row.isDefined()) acceptOnlyPadding(row, bursts);
     instruction.store(to, row.data(), row.bytes);
   }
 }

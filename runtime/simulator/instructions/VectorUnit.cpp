@@ -16,7 +16,8 @@ uint64_t lowBits(uint64_t count) { return count >= 64 ? UINT64_MAX : (uint64_t{1
 } // namespace
 
 VectorInstruction::VectorInstruction(Operation operation, DataType type, const char *name)
-    : Instruction(kPipeV, name ? name : nameOf(operation)), rule_(target().vector[static_cast<size_t>(operation)]) {
+    : Instruction(kPipeV, name ? name : nameOf(operation)), operation_(operation),
+      rule_(target().vector[static_cast<size_t>(operation)]) {
   if ((rule_.types >> static_cast<int>(type) & 1) == 0)
     fail("unsupported-type", text(this->name, " does not take ", nameOf(type)));
 }
@@ -29,6 +30,7 @@ void VectorInstruction::takeRepeats(uint64_t number, uint32_t laneBits) {
 void VectorInstruction::activate(const Lanes &lanes, uint32_t laneBits) {
   Registers &registers = core().registers;
   perRepeat = kRepeatBytes * 8 / std::max(laneBits, 16U);
+  perBlock_ = perRepeat / 8;
   isDense = lanes.form == Lanes::Form::Count;
   if (isDense) {
     registers.countsLanes = false;
@@ -43,6 +45,13 @@ void VectorInstruction::activate(const Lanes &lanes, uint32_t laneBits) {
       fail("bad-parameter", text(name, " is given a count of ", static_cast<int64_t>(mask.mask[0])));
     count = mask.mask[0];
     repeats = divideUp(count, perRepeat);
+    if (operation_ == Operation::Copy && !isDense) { // It alone counts the lanes of each repeat.
+      takeRepeats(repeats * lanes.repeats, laneBits);
+      perRepeat = count;
+      repeats = count == 0 ? 0 : lanes.repeats;
+      count *= repeats;
+      return;
+    }
   } else {
     if (lanes.repeats < 0 || static_cast<uint64_t>(lanes.repeats) > kMostLanes / perRepeat)
       fail("bad-parameter", text(name, " is given ", lanes.repeats, " repeats"));

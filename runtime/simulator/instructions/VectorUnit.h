@@ -28,7 +28,7 @@ public:
   template <class Visit> void forEachRun(std::initializer_list<const Operand *> operands, Visit visit) const {
     const bool hasWholeRepeats = std::ranges::all_of(
         operands, [](const Operand *operand) { return operand == nullptr || operand->blockStride == 1; });
-    const uint32_t step = hasWholeRepeats ? perRepeat : perRepeat / 8;
+    const uint32_t step = hasWholeRepeats ? perRepeat : perBlock_;
     if (isDense || (isCounted && std::ranges::all_of(operands, [&](const Operand *operand) {
                       return operand == nullptr || isContiguous(*operand);
                     }))) {
@@ -38,7 +38,7 @@ public:
     for (uint32_t repeat = 0; repeat < repeats; ++repeat) {
       for (uint32_t lane = 0; lane < perRepeat;) {
         uint32_t end = lane;
-        while (isActive(repeat, end) && ++end % step != 0) continue;
+        while (end < perRepeat && isActive(repeat, end) && ++end % step != 0) continue;
         if (end != lane) visit(Run{repeat, lane, end - lane});
         lane = std::max(end, lane + 1);
       }
@@ -75,7 +75,9 @@ private:
     return operand.blockStride == 1 && operand.repeatStride * kBlock * 8 == perRepeat * bitsIn(operand.tensor.type);
   }
 
+  const Operation operation_;
   const VectorRule &rule_;
+  uint32_t perBlock_ = 0;
   uint64_t mask_[2] = {};
 };
 

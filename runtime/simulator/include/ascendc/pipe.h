@@ -5,6 +5,8 @@
 
 namespace AscendC {
 
+using TBufHandle = uint8_t *;
+
 template <TPosition From, TPosition To, int32_t Depth, auto Config = 0> class TQueBind {
 public:
   template <class T> CU2ASC_API LocalTensor<T> AllocTensor() { return LocalTensor<T>(sim::allocateTensor(queue_)); }
@@ -30,6 +32,12 @@ public:
   CU2ASC_API bool VacantInQue() { return GetTensorCountInQue() < Depth; }
   CU2ASC_API bool HasIdleBuffer() { return sim::idleBuffers(queue_) > 0; }
   CU2ASC_API void FreeAllEvent() { sim::awaitFreedBuffers(queue_); }
+
+  CU2ASC_API void InitStartBufHandle(TBufHandle, uint8_t, uint32_t) { queue_ = 0; }
+  template <class Pool>
+  CU2ASC_API void InitBufHandle(Pool *pool, uint32_t, TBufHandle, uint32_t address, uint32_t bytes) {
+    queue_ = sim::extendQueue(queue_, pool->pool_, From, To, Depth, address, bytes);
+  }
 
 private:
   friend class BufferSource;
@@ -72,6 +80,12 @@ public:
   template <class T> CU2ASC_API LocalTensor<T> DeQue() { return Get<T>(); }
   template <class T> CU2ASC_API void EnQue(const LocalTensor<T> &) {}
   template <class T> CU2ASC_API void FreeTensor(LocalTensor<T> &) {}
+
+  CU2ASC_API void InitStartBufHandle(TBufHandle, uint8_t, uint32_t) {}
+  template <class Pool>
+  CU2ASC_API void InitBufHandle(Pool *pool, uint32_t, TBufHandle, uint32_t address, uint32_t bytes) {
+    local_ = sim::createBufferAt(pool->pool_, Position, address, bytes);
+  }
 
 private:
   friend class BufferSource;
@@ -137,3 +151,16 @@ template <class T, TPosition Position> CU2ASC_API bool PopStackBuffer(LocalTenso
 } // namespace AscendC
 
 CU2ASC_API AscendC::TPipe *GetTPipePtr() { return static_cast<AscendC::TPipe *>(cu2asc::sim::currentPipe()); }
+
+/// Gives a program's own pool class what `InitBufPool` and `InitBufHandle` need.
+#define EXTERN_IMPL_BUFPOOL(Pool, Position, Buffers)                                                                   \
+public:                                                                                                                \
+  static constexpr AscendC::TPosition poolPos = Position;                                                              \
+  __aicore__ void Init() { buffers_ = 0; }                                                                             \
+  __aicore__ void Reset() { Init(), cu2asc::sim::resetPool(pool_); }                                                   \
+  __aicore__ AscendC::TBufHandle GetBufHandle(uint8_t) { return nullptr; }                                             \
+  __aicore__ uint32_t GetCurAddr() { return cu2asc::sim::poolCursor(pool_); }                                          \
+  __aicore__ void SetCurAddr(uint32_t address) { cu2asc::sim::poolCursor(pool_) = address; }                           \
+  __aicore__ uint8_t GetCurBufSize() { return buffers_; }                                                              \
+  __aicore__ void SetCurBufSize(uint8_t buffers) { buffers_ = buffers; }                                               \
+  uint32_t pool_ = UINT32_MAX, buffers_ = 0

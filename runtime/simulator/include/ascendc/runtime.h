@@ -80,6 +80,11 @@ Local createBuffer(uint32_t pool, TPosition position, uint32_t bytes) noexcept;
 Local placeTensor(TPosition position, uint32_t address, uint64_t bytes) noexcept;
 Local unusedMemory(TPosition position) noexcept;
 uint32_t createQueue(uint32_t pool, TPosition from, TPosition to, int depth, int buffers, uint32_t bytes) noexcept;
+/// For a pool that places buffers itself: the next free address, and a way to add a buffer, to a new queue if it is 0.
+uint32_t &poolCursor(uint32_t pool) noexcept;
+Local createBufferAt(uint32_t pool, TPosition position, uint32_t address, uint32_t bytes) noexcept;
+uint32_t extendQueue(uint32_t queue, uint32_t pool, TPosition from, TPosition to, int depth, uint32_t address,
+                     uint32_t bytes) noexcept;
 Local allocateTensor(uint32_t queue) noexcept;
 void freeTensor(uint32_t queue, BufferState *buffer) noexcept;
 /// `from` and `to` are `MAX` to use the queue's own.
@@ -146,12 +151,14 @@ void setPadValue(uint64_t value) noexcept;
 
 #define CU2ASC_VECTOR_OPERATIONS(X)                                                                                    \
   X(Add)                                                                                                               \
-  X(Sub) X(Mul) X(Div) X(Max) X(Min) X(And) X(Or) X(AddRelu) X(SubRelu) X(FusedMulAdd) X(FusedMulAddRelu) X(MulAddDst) \
-      X(Adds) X(Muls) X(Maxs) X(Mins) X(ShiftLeft) X(ShiftRight) X(LeakyRelu) X(Axpy) X(Abs) X(Exp) X(Ln) X(Sqrt)      \
-          X(Rsqrt) X(Reciprocal) X(Relu) X(Not) X(Copy) X(Duplicate) X(CreateVecIndex) X(Cast) X(Compare) X(Compares)  \
-              X(Select) X(Gather) X(Gatherb) X(GatherMask) X(Brcb) X(Transpose) X(TransDataTo5HD) X(Reduce)            \
-                  X(ReduceRepeat) X(ReduceDataBlock) X(ReducePairElem) X(Sort32) X(MrgSort) X(AddReluCast)             \
-                      X(SubReluCast) X(MulCast)
+  X(Sub)                                                                                                               \
+  X(Mul)                                                                                                               \
+  X(Div)                                                                                                               \
+  X(Max) X(Min) X(And) X(Or) X(AddRelu) X(SubRelu) X(FusedMulAdd) X(FusedMulAddRelu) X(MulAddDst) X(Adds) X(Muls)      \
+      X(Maxs) X(Mins) X(ShiftLeft) X(ShiftRight) X(LeakyRelu) X(Axpy) X(Abs) X(Exp) X(Ln) X(Sqrt) X(Rsqrt)             \
+          X(Reciprocal) X(Relu) X(Not) X(Copy) X(Duplicate) X(CreateVecIndex) X(Cast) X(Compare) X(Compares) X(Select) \
+              X(Gather) X(Gatherb) X(GatherMask) X(Brcb) X(Transpose) X(TransDataTo5HD) X(Reduce) X(ReduceRepeat)      \
+                  X(ReduceDataBlock) X(ReducePairElem) X(Sort32) X(MrgSort) X(AddReluCast) X(SubReluCast) X(MulCast)
 
 enum class Operation : uint8_t {
 #define CU2ASC_ENUMERATOR(name) name,
@@ -203,9 +210,12 @@ void reduceAll(AscendC::ReduceType type, const Lanes &lanes, const Local &to, co
 void reduceGroups(Operation operation, AscendC::ReduceType type, const Lanes &lanes, const Local &to, uint32_t toStride,
                   const Operand &from, AscendC::ReduceOrder order) noexcept;
 uint64_t accumulatedSum() noexcept;
-/// A function of the high-level math library, by name. `b` and `work` may be null.
-void libraryFunction(const char *name, const Local &to, const Local &a, const Local *b, const Local *work,
-                     uint32_t count) noexcept;
+/// A function of the high-level math library, by name. The scalar stands in for a null source.
+void libraryFunction(const char *name, const Local &to, const Local *a, const Local *b, uint64_t scalar,
+                     const Local *scratch, uint32_t count) noexcept;
+uint32_t libraryScratchBytes(const char *name, uint64_t count) noexcept;
+void runningSums(const Local &to, const Local *lastRow, const Local &from, uint32_t rows, uint32_t columns,
+                 bool alongRows) noexcept;
 void setMaskMode(AscendC::MaskMode mode) noexcept;
 void setMask(const Lanes &lanes) noexcept;
 void setDequantScale(float scale) noexcept;

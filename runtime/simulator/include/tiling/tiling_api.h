@@ -1,0 +1,4 @@
+/// The host-side helpers of the high-level API.
+#pragma once
+
+#include "ascendc/math_tiling.h"

@@ -106,7 +106,8 @@ void produce(Build build, Diagnostics &diagnostics) {
     if (!simulator::compile(source, inputs.back(), build.options, diagnostics)) return;
   }
   llvm::append_range(inputs, build.linkInputs);
-  if (build.product == Product::SharedLibrary) inputs.emplace_back("-shared");
+  // A kernel may share its name with a function of the C library, such as `step`.
+  if (build.product == Product::SharedLibrary) inputs.insert(inputs.end(), {"-shared", "-Wl,-Bsymbolic-functions"});
   simulator::link(inputs, build.output.empty() ? "a.out" : build.output, diagnostics);
 }
 

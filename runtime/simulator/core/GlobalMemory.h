@@ -37,7 +37,7 @@ struct ScalarCache {
 struct Traffic {
   double firstReads = 0, laterReads = 0, firstWrites = 0, laterWrites = 0, bypassing = 0;
   double cubeMissCycles = 0; ///< What reading from HBM, and not from L2, costs all the cube cores together.
-  uint64_t writes = 0; ///< A count, which tells a core that polls whether anything has happened.
+  uint64_t writes = 0;       ///< A count, which tells a core that polls whether anything has happened.
 };
 
 extern Traffic traffic;

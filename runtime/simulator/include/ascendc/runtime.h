@@ -126,7 +126,7 @@ void dumpTensor(Global tensor, DataType type, uint32_t label, uint32_t count) no
 struct Bursts {
   uint32_t count;
   uint64_t bytes, sourceGap, destinationGap;
-  bool exact; ///< `DataCopyPad`, which takes any length.
+  bool exact;              ///< `DataCopyPad`, which takes any length.
   bool isInBlocks = false; ///< The program gave the length in blocks, and not in elements.
 };
 
@@ -154,10 +154,11 @@ void setPadValue(uint64_t value) noexcept;
   X(Sub)                                                                                                               \
   X(Mul)                                                                                                               \
   X(Div)                                                                                                               \
-  X(Max) X(Min) X(And) X(Or) X(AddRelu) X(SubRelu) X(FusedMulAdd) X(FusedMulAddRelu) X(MulAddDst) X(Adds) X(Muls)      \
-      X(Maxs) X(Mins) X(ShiftLeft) X(ShiftRight) X(LeakyRelu) X(Axpy) X(Abs) X(Exp) X(Ln) X(Sqrt) X(Rsqrt)             \
-          X(Reciprocal) X(Relu) X(Not) X(Copy) X(Duplicate) X(CreateVecIndex) X(Cast) X(Compare) X(Compares) X(Select) \
-              X(Gather) X(Gatherb) X(GatherMask) X(Brcb) X(Transpose) X(TransDataTo5HD) X(Reduce) X(ReduceRepeat)      \
+  X(Max)                                                                                                               \
+  X(Min) X(And) X(Or) X(AddRelu) X(SubRelu) X(FusedMulAdd) X(FusedMulAddRelu) X(MulAddDst) X(Adds) X(Muls) X(Maxs)     \
+      X(Mins) X(ShiftLeft) X(ShiftRight) X(LeakyRelu) X(Axpy) X(Abs) X(Exp) X(Ln) X(Sqrt) X(Rsqrt) X(Reciprocal)       \
+          X(Relu) X(Not) X(Copy) X(Duplicate) X(CreateVecIndex) X(Cast) X(Compare) X(Compares) X(Select) X(Gather)     \
+              X(Gatherb) X(GatherMask) X(Brcb) X(Transpose) X(TransDataTo5HD) X(Reduce) X(ReduceRepeat)                \
                   X(ReduceDataBlock) X(ReducePairElem) X(Sort32) X(MrgSort) X(AddReluCast) X(SubReluCast) X(MulCast)
 
 enum class Operation : uint8_t {

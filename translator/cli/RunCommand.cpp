@@ -61,6 +61,7 @@ Verdict judge(const verify::Recording &run, Diagnostics &diagnostics) {
 int run(const RunOptions &options, const std::vector<std::string> &arguments) {
   Report report;
   const ScratchFolder scratch;
+  removeOnInterrupt(scratch.path());
   const std::optional<Program> program = options.program.collect(report.diagnostics);
   if (!program || !build(*program, scratch / "program", report)) return finishCommand(report, options.json);
 

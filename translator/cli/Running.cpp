@@ -3,6 +3,9 @@
 #include "translator/project/Manifest.h"
 
 #include <CLI/CLI.hpp>
+#include <csignal>
+#include <semaphore.h>
+#include <thread>
 #include <unistd.h>
 
 namespace cu2asc::cli {
@@ -27,6 +30,26 @@ void addLimitOptions(CLI::App &app, LimitOptions &options) {
 }
 
 std::size_t defaultMemoryLimit() { return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * getpagesize() / 2) >> 20; }
+
+void removeOnInterrupt(const fs::path &folder) {
+  // A handler may do little more than post a semaphore, so a thread does the work.
+  static sem_t interrupted;
+  static std::atomic<int> received;
+  sem_init(&interrupted, 0, 0);
+  std::thread([folder] {
+    while (sem_wait(&interrupted) != 0) continue;
+    std::error_code ignored;
+    fs::remove_all(folder, ignored);
+    std::signal(received, SIG_DFL);
+    std::raise(received);
+  }).detach();
+  const auto handler = [](int signal) {
+    received = signal;
+    sem_post(&interrupted);
+  };
+  for (const int signal : {SIGHUP, SIGINT, SIGTERM})
+    if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);
+}
 
 std::vector<KernelReport> kernelsOfTranslation(const Program &program) {
   for (fs::path folder = fs::absolute(program.sources.front()).parent_path(); folder.has_relative_path();

@@ -22,6 +22,9 @@ void addLimitOptions(CLI::App &app, LimitOptions &options);
 /// Half of this machine's memory.
 std::size_t defaultMemoryLimit();
 
+/// Removes the folder if this process is interrupted: a recording can take gigabytes. Call it once.
+void removeOnInterrupt(const std::filesystem::path &folder);
+
 /// The kernels in the manifest of the translation that holds the program, if one does.
 std::vector<KernelReport> kernelsOfTranslation(const Program &program);
 

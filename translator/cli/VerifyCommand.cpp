@@ -100,6 +100,7 @@ int run(const VerifyOptions &options, const std::vector<std::string> &arguments)
   if (refusal.diagnostics.hasErrors()) return finishCommand(refusal, options.json);
 
   const ScratchFolder scratch; // Diagnostics quote the translation in it.
+  removeOnInterrupt(scratch.path());
   const auto findCandidate = [&](Diagnostics &diagnostics) {
     return options.against.empty() ? translateInto(scratch / "ascend", *original, options.translate, diagnostics)
                                    : readCandidate(options.against, options.program.flags, diagnostics);

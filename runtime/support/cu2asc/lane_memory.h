@@ -91,8 +91,9 @@ __aicore__ inline void BeginLoad() {
   OrderPipes<HardEvent::V_MTE2>();
 }
 
-/// Holds later stores until their source is ready and earlier copies are done with global memory.
+/// Holds later stores until their source is ready and earlier reads and copies are done with global memory.
 __aicore__ inline void BeginStore() {
+  OrderPipes<HardEvent::S_MTE3>();
   OrderPipes<HardEvent::V_MTE3>();
   OrderPipes<HardEvent::MTE2_MTE3>();
   AscendC::PipeBarrier<PIPE_MTE3>();

@@ -9,11 +9,11 @@ namespace cu2asc::differential {
 namespace {
 
 struct Options {
-  uint64_t first = 1, count = 5000, batch = 50;
+  uint64_t first = 1, count = 5000, batch = 100;
   std::vector<std::string> lowerings{"scalar", "auto"};
   std::filesystem::path folder = "failures";
   int failureLimit = 5;
-  bool keepWhole = false, printOnly = false;
+  bool keepWhole = false, printOnly = false, optimizes = false;
 };
 
 std::vector<Kernel> generate(uint64_t first, uint64_t end) {
@@ -74,8 +74,10 @@ int main(int argc, char **argv) {
   app.add_option("--failures", options.folder, "The folder for failing programs");
   app.add_option("--stop-after", options.failureLimit, "Stop after this many failures")->check(CLI::PositiveNumber);
   app.add_flag("--no-shrink", options.keepWhole, "Save failing kernels whole");
+  app.add_flag("--optimize", options.optimizes, "Build translations with optimisation, as verify usually does");
   app.add_flag("--print", options.printOnly, "Print the kernels as one program, and run nothing");
   CLI11_PARSE(app, argc, argv);
+  if (!options.optimizes) skipOptimization();
   if (!options.printOnly) return run(options);
   std::cout << programOf(generate(options.first, options.first + options.count));
 }

@@ -167,7 +167,7 @@ if (j < n) out[j] = RESULT;
     {R"(__shared__ int bins[16];
 if (threadIdx.x < 16) bins[threadIdx.x] = 0;
 __syncthreads();
-for (int j = blockIdx.x * THREADS + threadIdx.x; j < n; j += gridDim.x * THREADS) atomicAdd(&bins[(int)TERM & 15], 1);
+for (int j = blockIdx.x * THREADS + threadIdx.x; j < n; j += gridDim.x * THREADS) atomicAdd(&bins[(int)(TERM) & 15], 1);
 __syncthreads();
 if (threadIdx.x < 16) atomicAdd(out + threadIdx.x, (E)bins[threadIdx.x]);
 )",

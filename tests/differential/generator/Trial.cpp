@@ -30,6 +30,8 @@ std::optional<size_t> namedKernel(const std::string &output) {
 
 } // namespace
 
+void skipOptimization() { setenv("CU2ASC_UNOPTIMIZED", "1", 1); }
+
 std::optional<Failure> verify(std::span<const Kernel> kernels, const std::string &lowering, Rungs *rungs) {
   const ScratchFolder folder;
   const std::string source = test::writeSource(folder, "generated.cu", programOf(kernels));

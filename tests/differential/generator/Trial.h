@@ -21,6 +21,9 @@ using Trial = std::function<std::optional<Failure>(std::span<const Kernel>)>;
 /// How many passing kernels took each rung.
 using Rungs = std::map<std::string, int>;
 
+/// Has later trials build the simulator's side without optimisation, which takes a third of the time.
+void skipOptimization();
+
 /// A trial by `cu2asc verify --lowering=LOWERING`.
 std::optional<Failure> verify(std::span<const Kernel> kernels, const std::string &lowering, Rungs *rungs = nullptr);
 

@@ -17,7 +17,7 @@ __global__ void by_dma(int *ints, float *total) {
 }
 
 __device__ void everyKind(unsigned *words, unsigned i) {
-  atomicOr(words, 1u << i % 20);
+  atomicOr(words, 1u << i % 20); // one core
   atomicXor(words + 1, i * i);
   atomicAnd(words + 2, ~(1u << i % 9));
   atomicInc(words + 3, 6u);
@@ -30,7 +30,7 @@ __device__ void everyKind(unsigned *words, unsigned i) {
 }
 
 __global__ void on_global(unsigned *words) {
-  everyKind(words, blockIdx.x * blockDim.x + threadIdx.x); // one core
+  everyKind(words, blockIdx.x * blockDim.x + threadIdx.x);
 }
 
 __global__ void on_shared(unsigned *out) {

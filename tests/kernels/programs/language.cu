@@ -267,8 +267,8 @@ struct Architecture {
 
 struct TargetsNames {
   static BOTH long long of(int at) {
-    const int memory = at + 1, pipe = memory * 2, grid = pipe - at, half = grid / 2, AscendC = half ^ 5, GM_ADDR = 3;
-    int local[2] = {AscendC, GM_ADDR}, uint32_t = at & 1, block_idx = local[uint32_t], cu2asc = block_idx * block_idx;
+    const int memory = at + 1, pipe = memory * 2, grid = pipe - at, half = grid / 2, AscendC = half ^ 5;
+    int local[2] = {AscendC, 3}, uint32_t = at & 1, block_idx = local[uint32_t], cu2asc = block_idx * block_idx;
     return cu2asc + block_idx + memory + pipe + grid + half + uint32_t;
   }
 };

@@ -110,14 +110,14 @@ __global__ void coalesced(int *out) {
   }
 }
 
-__global__ void whole_grid(int *a, int *b, int rounds) { // one core
+__global__ void whole_grid(int *a, int *b, int rounds) {
   __shared__ int first;
   const cg::grid_group grid = cg::this_grid();
   const int i = grid.thread_rank();
   if (threadIdx.x == 0) first = i;
   a[i] = i;
   for (int k = 0; k < rounds; ++k) {
-    grid.sync();
+    grid.sync(); // one core
     b[i] = a[(i + 41) % grid.size()];
     cg::sync(grid);
     a[i] = b[i];

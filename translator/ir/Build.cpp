@@ -145,6 +145,8 @@ ExprPtr convert(Type type, ExprPtr value) {
     if (const auto bits = foldConvert(type, *value)) return constant(type, *bits);
   if (type == Type::F32 && value->type == Type::F64)
     if (ExprPtr narrowed = narrowedArithmetic(value)) return narrowed;
+  if (value->op == Op::Select && value->type == Type::F64 && type == Type::F32)
+    return select(value->operands[0], convert(type, value->operands[1]), convert(type, value->operands[2]));
   if (value->op == Op::Select && value->operands[1]->isConstant() && value->operands[2]->isConstant())
     return select(value->operands[0], convert(type, value->operands[1]), convert(type, value->operands[2]));
   return make({.op = Op::Convert, .type = type, .operands = {std::move(value)}});

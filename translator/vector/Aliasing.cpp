@@ -1,6 +1,7 @@
 #include "translator/vector/Aliasing.h"
 
 #include "translator/analysis/Polynomial.h"
+#include "translator/analysis/Uniformity.h"
 #include "translator/vector/LowerVector.h"
 #include "translator/vector/Normalize.h"
 
@@ -91,6 +92,25 @@ bool Aliasing::mayOverlap(const Access &a, const Access &b) const {
   if (anyNode(a.address, [&](const Expr &node) { return values_.contains(node.variable); })) return true;
   const auto bytes = distance(a, b);
   return !bytes || (*bytes < std::int64_t{sizeOf(a.type)} && -*bytes < std::int64_t{sizeOf(b.type)});
+}
+
+bool tellsThreadsApart(const Kernel &kernel, const ExprPtr &address) {
+  const VariableSet assigned = variablesAssigned(kernel.body);
+  return !anyNode(kernel.body, [&](const Expr &node) {
+    if (isBlockPosition(node))
+      return !anyNode(address, [&](const Expr &own) { return isBlockPosition(own) && own.bits == node.bits; });
+    return node.variable && node.variable->neverNegative && !assigned.contains(node.variable) &&
+           !reads(address, node.variable);
+  });
+}
+
+bool hasWritersBetween(const Aliasing &aliasing, const std::vector<Access> &all, const Access &load,
+                       std::int64_t strideBytes) {
+  return llvm::any_of(all, [&](const Access &other) {
+    if (!other.writes || other.isShared() || other.root != load.root) return false;
+    const auto bytes = aliasing.distance(load, other);
+    return !bytes || (*bytes != 0 && std::abs(*bytes) >= std::abs(strideBytes));
+  });
 }
 
 void markLateLoads(Kernel &kernel, bool rootsAreApart, bool inLockStep) {

@@ -45,6 +45,13 @@ private:
   llvm::DenseMap<const ir::Variable *, std::vector<ir::ExprPtr>> values_;
 };
 
+/// Whether the address depends on every position that the kernel reads, so that it is likely to be one thread's alone.
+bool tellsThreadsApart(const ir::Kernel &kernel, const ir::ExprPtr &address);
+
+/// Whether other threads may be writing what lies between the elements that this load's lanes want.
+bool hasWritersBetween(const Aliasing &aliasing, const std::vector<Access> &all, const Access &load,
+                       std::int64_t strideBytes);
+
 /// Marks with `kLate` each load that may follow a write of the same memory. `inLockStep` is for threads that can see
 /// each other's writes.
 void markLateLoads(ir::Kernel &kernel, bool rootsAreApart, bool inLockStep);

@@ -230,6 +230,9 @@ std::optional<Domain> absorbLoop(Domain domain) {
   if (decisive == tests.end()) return std::nullopt;
   const ExprPtr extent = binary(Op::Div, binary(Op::Add, tripsUnder(*decisive), *spacing - 1), *spacing);
   tests.erase(decisive);
+  // From a start that stands for a negative number, some threads would wrap round and others never begin.
+  if (!isSigned(first->type) && isKnownAtLaunch(domain.kernel, first))
+    domain.guards.push_back(binary(Op::Le, first, static_cast<std::int64_t>(llvm::maxIntN(bitsOf(first->type)))));
 
   const Type type = counter->type == Type::U64 ? Type::I64 : counter->type;
   const Axis axis{

@@ -19,7 +19,8 @@ struct Domain {
   std::vector<ir::ExprPtr> guards;
   const ir::Variable *lane = nullptr;
   std::uint64_t arrayBytesPerLane = 0;
-  bool hasRows = false; ///< A tile takes all of the first axis, for several points of the second.
+  bool mayReorder = true; ///< Whether loads may overtake stores, if the launcher finds the buffers apart.
+  bool hasRows = false;   ///< A tile takes all of the first axis, for several points of the second.
 };
 
 /// Exposes loads and places local arrays first.

@@ -1,4 +1,5 @@
 // Statements: a varying branch becomes a shorter count where it picks the first lanes, and else a mask.
+#include "translator/analysis/Polynomial.h"
 #include "translator/ir/Build.h"
 #include "translator/vector/Normalize.h"
 #include "translator/vector/Vectorizer.h"
@@ -144,6 +145,12 @@ ExprPtr Vectorizer::prefixLength(ExprPtr condition, const ExprPtr &count) const 
   const ExprPtr &moving = condition->operands[0];
   const auto strides = shapes_.stridesOf(moving);
   if (!strides || !strides->column->is(1) || !isInteger(moving->type) || mayWrapBelowZero(moving)) return nullptr;
+  // An unsigned argument that is added may stand for a negative number.
+  const Polynomial sum = Polynomial::ideal(moving);
+  const auto isOffset = [&](const ExprPtr &atom) {
+    return kernel_.findParameter(atom->variable) && sum.coefficientOf(atom).constant();
+  };
+  if (!isSigned(moving->type) && llvm::any_of(sum.atoms(), isOffset)) return nullptr;
   return targetValue(Type::U32,
                      condition->op == Op::Lt ? "cu2asc::LanesBelow($0, $1, $2)" : "cu2asc::LanesUpTo($0, $1, $2)",
                      {context_.lanes.atFirstLane(moving), condition->operands[1], count});

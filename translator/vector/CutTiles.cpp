@@ -16,7 +16,14 @@ constexpr std::int64_t kLongestStride = 4096;
 class TileCutter {
 public:
   TileCutter(Kernel &kernel, const LaneSpace &lanes, std::vector<ExprPtr> *periods)
-      : kernel_(kernel), lanes_(lanes), periods_(periods), shapes_(unrepeatableValues(kernel.body, lanes, false)) {}
+      : kernel_(kernel), lanes_(lanes), periods_(periods), shapes_(unrepeatableValues(kernel.body, lanes, false)),
+        assigned_(variablesAssigned(kernel.body)) {
+    for (std::size_t before = -1; std::exchange(before, indexes_.size()) != indexes_.size();)
+      forEachStmt(kernel.body, [&](const Stmt &stmt) {
+        if (addressIn(stmt) || stmt.isLoop() || indexes_.contains(stmt.target))
+          indexes_.set_union(variablesRead(stmt.operands[0]));
+      });
+  }
 
   bool run() {
     cut(kernel_.body);
@@ -25,27 +32,36 @@ public:
 
 private:
   void cut(Block &block) {
+    const Block outside = known_;
     Block result;
     for (Stmt &stmt : block) {
       Block before;
       if (stmt.is(Kind::While)) {
+        isIndex_ = true;
         cutLoopTest(stmt, before);
       } else if (!stmt.is(Kind::Target)) {
-        for (ExprPtr &operand : stmt.operands) operand = cut(operand, before);
+        for (ExprPtr &operand : stmt.operands) {
+          isIndex_ = addressIn(stmt) ? &operand == stmt.operands.data() : indexes_.contains(stmt.target);
+          operand = cut(operand, before);
+        }
       }
       if ((stmt.is(Kind::If) || stmt.isLoop()) && !shapes_.varies(stmt.operands[0])) {
         cut(stmt.body);
         cut(stmt.otherwise);
       }
       appendInPlaceOf(result, std::move(before), Stmt{.place = stmt.place});
+      forget(stmt);
       result.push_back(std::move(stmt));
     }
     block = std::move(result);
+    known_ = outside;
   }
 
   void cutLoopTest(Stmt &loop, Block &before) {
     const bool changedBefore = changed_;
+    known_.clear();
     const ExprPtr test = cut(loop.operands[0], before);
+    known_.clear();
     // Only a loop that Plan can follow to its end may cut, and nothing made for one trip's test may outlive it.
     if (shapes_.varies(test) || !variablesAssigned(before).empty()) {
       before.clear();
@@ -71,12 +87,13 @@ private:
       if (isComparison(node->op))
         return cutComparison(swaps ? mirrored(node)->op : node->op, moving, strides->column, fixed);
       if (!commutes) return cutDivision(node->op, moving, strides->column, fixed);
+      if (!isIndex_) return nullptr;
       const ExprPtr isInside = cutComparison(node->op == Op::Min ? Op::Le : Op::Ge, moving, strides->column, fixed);
-      if (!strides->column->is(1)) return select(named("isInside", isInside), moving, fixed);
-      // The few lanes that are clamped go one by one, so that the others have a stride that a queue can take.
-      Stmt goAlone = targetStatement("if ($0) tile.count = 1;", {negation(isInside)});
-      goAlone.marks = kPlan;
-      before.push_back(std::move(goAlone));
+      isStencil_ = isStencil_ || Polynomial::ideal(moving).constantTerm() != 0 ||
+                   anyNode(moving, [&](const Expr &inner) { return assigned_.contains(inner.variable); });
+      if (!strides->column->is(1) || !isStencil_) return select(named("isInside", isInside), moving, fixed);
+      // The few lanes at a border go one by one, so that the others have a stride that a queue can take.
+      add(targetStatement("if ($0) tile.count = 1;", {negation(isInside)}));
       const ExprPtr first = named("clamped", binary(node->op, lanes_.atFirstLane(moving), fixed));
       return binary(Op::Add, first, convert(first->type, read(lanes_.column)));
     });
@@ -108,7 +125,9 @@ private:
       if (!periods_) return nullptr;
       periods_->push_back(divisor);
     }
-    keep("KeepQuotient", moving, stride, divisor);
+    // Shifts and masks treat a negative number as they do its bits.
+    const Type type = op == Op::Div || op == Op::Rem ? moving->type : bitsType(moving->type);
+    keep("KeepQuotient", convert(type, moving), stride, convert(type, divisor));
     const ExprPtr atFirst = binary(op, lanes_.atFirstLane(moving), right);
     if (op == Op::Div || op == Op::Shr) return atFirst;
     const ExprPtr moved = binary(Op::Mul, convert(moving->type, read(lanes_.column)), convert(moving->type, stride));
@@ -116,14 +135,30 @@ private:
   }
 
   ExprPtr named(const char *name, ExprPtr value) {
-    out_->push_back(assign(kernel_.temporary(name, value->type), value));
-    return read(out_->back().target);
+    return read(add(assign(kernel_.temporary(name, value->type), std::move(value))).target);
+  }
+
+  const Stmt &add(Stmt stmt) {
+    const auto same = llvm::find_if(known_, [&](const Stmt &other) {
+      return other.text == stmt.text && std::ranges::equal(other.operands, stmt.operands, equal);
+    });
+    if (same != known_.end()) return *same;
+    stmt.marks = stmt.is(Kind::Target) ? kPlan : 0;
+    out_->push_back(stmt);
+    return known_.emplace_back(std::move(stmt));
+  }
+
+  void forget(const Stmt &stmt) {
+    const VariableSet changed = variablesAssigned(stmt);
+    std::erase_if(known_, [&](const Stmt &made) {
+      return llvm::any_of(variablesRead(Block{made}),
+                          [&](const Variable *variable) { return changed.contains(variable); });
+    });
   }
 
   void keep(const std::string &what, const ExprPtr &moving, const ExprPtr &stride, const ExprPtr &bound) {
     const auto emit = [&](const std::string &text, std::vector<ExprPtr> operands) {
-      out_->push_back(targetStatement(text, std::move(operands)));
-      out_->back().marks = kPlan;
+      add(targetStatement(text, std::move(operands)));
     };
 
     // A value that wraps before it is widened stops being affine there.
@@ -141,6 +176,11 @@ private:
   const LaneSpace &lanes_;
   std::vector<ExprPtr> *periods_;
   Shapes shapes_;
+  VariableSet assigned_;
+  VariableSet indexes_; ///< What addresses and loop bounds are made from.
+  bool isIndex_ = false;
+  bool isStencil_ = false;
+  Block known_; ///< What has been made for earlier statements, and still holds.
   Block *out_ = nullptr;
   bool changed_ = false;
 };

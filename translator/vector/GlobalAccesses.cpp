@@ -195,7 +195,16 @@ ExprPtr Vectorizer::loadGlobal(const Stmt &stmt) {
     return bitcast(type, targetValue(call->type, "cu2asc::LoadUniform($0, scratch)", {pointerTo(type, address)}));
   }
   if (!laneType(type)) throw Unsupported{place_, "each thread loads a 64-bit value of its own"};
-  if (const auto strides = elementStrides(address, type)) {
+  // A DMA reads what lies between the lanes too, which must not race with another core's writes.
+  const auto strides = elementStrides(address, type);
+  const std::int64_t step = strides && strides->column->isConstant() ? strides->column->integer() : 0;
+  const bool readsGaps = !strides || context_.mask || (std::abs(step) > 1 && std::abs(step) * sizeOf(type) <= 32);
+  const bool mayRace =
+      readsGaps &&
+      !anyNode(kernel_.body,
+               [](const Expr &node) { return node.op == Op::Builtin && node.builtin == Builtin::BlockIdx; }) &&
+      hasWritersBetween(aliasing_, aliasing_.accessesIn(kernel_.body), *aliasing_.accessIn(stmt), step * sizeOf(type));
+  if (strides && !mayRace) {
     const ExprPtr lanes = newTensor(type);
     const ExprPtr first = firstAddress(address, type);
     if (const auto use = panels_.find(&stmt); use != panels_.end()) {
@@ -210,7 +219,7 @@ ExprPtr Vectorizer::loadGlobal(const Stmt &stmt) {
     }
     return lanes;
   }
-  if (const ExprPtr lanes = gatherGlobal(address, type)) return lanes;
+  if (const ExprPtr lanes = mayRace ? nullptr : gatherGlobal(address, type)) return lanes;
   if (isLate) throw Unsupported{place_, "it reads scattered memory that it may have written"};
   return computeByLanes(load(type, inOneLane(address)), "this scattered load");
 }
@@ -231,9 +240,11 @@ void Vectorizer::throughGlobalMemory(const Stmt &stmt, llvm::function_ref<void()
 bool Vectorizer::isAloneOnItsRoot(const Stmt &store) const {
   const Access own = *aliasing_.accessIn(store);
   const VariableSet changing = variablesAssigned(kernel_.body);
-  return own.root && !anyNode(own.address, [&](const Expr &node) { return changing.contains(node.variable); }) &&
+  return own.root && tellsThreadsApart(kernel_, own.address) &&
+         !anyNode(own.address, [&](const Expr &node) { return changing.contains(node.variable); }) &&
          llvm::all_of(aliasing_.accessesIn(kernel_.body), [&](const Access &other) {
-           return other.root != own.root || aliasing_.distance(own, other) == 0;
+           if (other.root == own.root) return aliasing_.distance(own, other) == 0;
+           return !other.writes || other.type != own.type || !aliasing_.mayOverlap(own, other);
          });
 }
 

@@ -45,7 +45,7 @@ bool guardOverlap(Domain &domain) {
     forEachStmt(kernel.body, [&](const Stmt &stmt) { late += (stmt.marks & kLate) != 0 ? 1 : 0; });
     return late;
   };
-  const bool helps = countLate(true) < countLate(false);
+  const bool helps = domain.mayReorder && countLate(true) < countLate(false);
   if (!helps && domain.loops.empty()) return false;
   const ExprPtr test = testOfApartness(kernel, Aliasing(kernel).accessesIn(kernel.body), domain.axes, !helps);
   if (test) domain.guards.push_back(test);
@@ -96,6 +96,7 @@ Program lowerByTiles(Domain domain, std::vector<ExprPtr> *periods, const VectorR
   Program program{.kernel = std::move(domain.kernel), .guards = domain.guards};
   Kernel &result = program.kernel;
 
+  program.needsBuffersApart = rootsAreApart;
   program.resources.arrayBytesPerLane = domain.arrayBytesPerLane;
   program.resources.usesShared = domain.arrayBytesPerLane != 0;
   const LaneSpace lanes{domain.lane};
@@ -250,12 +251,19 @@ std::vector<Program> tiledVariants(Kernel kernel, const Target &target, Diagnost
       (first = tryTiles(withNarrowLanes(domain), &periods, target)))
     domain = withNarrowLanes(domain);
   if (!first) first = finish(lowerByTiles(domain, &periods, VectorRules::of(target.name), diagnostics), target);
-  if (const std::optional<Program> inRows = tryRows(kernel, target)) return {*inRows, *first};
-  const std::optional<Program> uncut = periods.empty() ? std::nullopt : tryTiles(domain, nullptr, target);
-  if (!uncut) return {*first};
-  for (const ExprPtr &period : periods) first->guards.push_back(binary(Op::Ge, period, kShortestPeriod));
-  tidyGuards(*first);
-  return {*first, *uncut};
+  std::vector<Program> variants{*first};
+  if (const std::optional<Program> inRows = tryRows(kernel, target)) {
+    variants.insert(variants.begin(), *inRows);
+  } else if (const std::optional<Program> uncut = periods.empty() ? std::nullopt : tryTiles(domain, nullptr, target)) {
+    for (const ExprPtr &period : periods) variants[0].guards.push_back(binary(Op::Ge, period, kShortestPeriod));
+    tidyGuards(variants[0]);
+    variants.push_back(*uncut);
+  }
+  domain.mayReorder = false;
+  if (const std::optional<Program> inPlace =
+          first->needsBuffersApart ? tryTiles(domain, &periods, target) : std::nullopt)
+    variants.push_back(*inPlace);
+  return variants;
 }
 
 } // namespace

@@ -87,6 +87,7 @@ struct Program {
   Resources resources;
   unsigned tileLanes = 0;
   bool hasLaneLoops = false;
+  bool needsBuffersApart = false; ///< So it cannot work in place.
 };
 
 /// Gives variants in the order in which the launcher should try them; none, and a remark that says why, if the kernel

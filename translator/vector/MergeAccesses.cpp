@@ -82,7 +82,8 @@ private:
   /// Whether the thread alone uses the address, so that it may store what is already there.
   bool ownsAddress(const Access &store) const {
     const auto strides = shapes_.stridesOf(store.address);
-    return !inLockStep_ && store.root && strides && strides->column->isConstant() && !strides->column->is(0) &&
+    return !inLockStep_ && store.root && tellsThreadsApart(kernel_, store.address) && strides &&
+           strides->column->isConstant() && !strides->column->is(0) &&
            llvm::all_of(accesses_,
                         [&](const Access &other) { return other.root != store.root || isSame(other, store); });
   }

@@ -88,9 +88,11 @@ Block narrowStore(Stmt stmt) {
 void retypePieces(Kernel &kernel) {
   const VariableCounts assignments = countAssignments(kernel.body);
   llvm::DenseMap<const Variable *, Type> readAs;
+  VariableCounts otherReads = countReads(kernel.body);
   forEachNode(kernel.body, [&](const ExprPtr &node) {
-    if (node->op == Op::Bitcast && isFloat(node->type) && node->operands[0]->variable)
-      readAs[node->operands[0]->variable] = node->type;
+    if (node->op != Op::Bitcast || !isFloat(node->type) || !node->operands[0]->variable) return;
+    readAs[node->operands[0]->variable] = node->type;
+    --otherReads[node->operands[0]->variable];
   });
   Substitution retyped;
   editEachStmt(kernel.body, [&](Stmt &stmt) {
@@ -98,9 +100,9 @@ void retypePieces(Kernel &kernel) {
         assignments.lookup(stmt.target) != 1)
       return;
     ExprPtr &value = stmt.operands[0];
-    const Type type = value->op == Op::Bitcast       ? value->operands[0]->type
-                      : readAs.contains(stmt.target) ? readAs[stmt.target]
-                                                     : value->type;
+    const Type type = value->op == Op::Bitcast                                       ? value->operands[0]->type
+                      : readAs.contains(stmt.target) && otherReads[stmt.target] == 0 ? readAs[stmt.target]
+                                                                                     : value->type;
     if (!isFloat(type)) return;
     const Variable *old = std::exchange(
         stmt.target,

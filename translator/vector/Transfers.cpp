@@ -71,14 +71,18 @@ private:
            });
   }
 
-  /// False for stores that leave gaps, which a DMA would overwrite.
+  /// False if there are gaps that a DMA would overwrite, or read while another core writes them.
   bool numberFields(Transfer &transfer) const {
     const Access &first = transfer.accesses[0];
     std::int64_t lowest = 0;
     for (const Access &access : transfer.accesses) lowest = std::min(lowest, *aliasing_.distance(first, access));
     for (const Access &access : transfer.accesses)
       transfer.fields.push_back((*aliasing_.distance(first, access) - lowest) / sizeOf(first.type));
-    return !first.writes || std::ssize(transfer.accesses) == std::abs(transfer.stride);
+    const auto mayRace = [&](const Access &load) {
+      return hasWritersBetween(aliasing_, accesses_, load, transfer.stride * sizeOf(load.type));
+    };
+    return std::ssize(transfer.accesses) == std::abs(transfer.stride) ||
+           (!first.writes && llvm::none_of(transfer.accesses, mayRace));
   }
 
   const Transfer *transferOf(const Access &access) const {

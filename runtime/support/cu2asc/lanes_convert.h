@@ -40,8 +40,9 @@ template <typename M, typename L> __aicore__ inline void
 Narrow(const Steps &v, const Lanes<M> &packed, const Lanes<L> &a, const Lanes<int32_t> &temporary, uint32_t capacity) {
   if constexpr (sizeof(M) == sizeof(L)) {
     v.Set(packed, a);
-  } else if constexpr (kSame<L, float>) {
-    v.Cast(packed, a, RoundMode::CAST_RINT);
+  } else if constexpr (kSame<L, float>) { // A cast to bf16 could change the bits of a NaN.
+    v.ShiftRight<int32_t>(temporary, As<int32_t>(a), 16);
+    v.Cast(As<int16_t>(packed), temporary);
   } else if constexpr (sizeof(M) == 1) {
     const Lanes<int16_t> shorts = As<int16_t>(temporary);
     const Lanes<half> halves = As<half>(temporary)[capacity];

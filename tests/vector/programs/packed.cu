@@ -73,7 +73,23 @@ __global__ void oldMultiply(const float *x, float *y, int n) { // vector
     if (i < n) y[i] = x[i] + 1;
 }
 
+__global__ void keepsNanBits(const uint16_t *in, uint16_t *asInteger, __nv_bfloat16 *copied, int *isPositive, int n) { // vector
+    THREAD(i, n);
+    const uint16_t bits = in[i];
+    asInteger[i] = bits;
+    copied[i] = reinterpret_cast<const __nv_bfloat16 *>(in)[i];
+    isPositive[i] = __bfloat162float(__ushort_as_bfloat16(bits)) > 0;
+}
+
+__global__ void bitsOf(const uint16_t *in, int *out, int n) { // vector
+    THREAD(i, n);
+    out[i] = in[i];
+}
+
 int main() {
+    const Integers<uint16_t> copied(999, 0, 9);
+    keepsNanBits<<<4, 256>>>(Integers<uint16_t>(999, 0x7f00, 512), Integers<uint16_t>(999, 0, 9), copied.as<__nv_bfloat16>(), Integers<int>(999, 0, 9), 999);
+    bitsOf<<<4, 256>>>(copied, Integers<int>(999, 0, 9), 999);
     for (const int n : {9, 400003}) {
         const Buffer<__half> a(n), b(n);
         const Buffer<float> x(n + 1);

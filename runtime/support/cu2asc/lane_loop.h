@@ -62,6 +62,12 @@ template <Combine kHow, typename L> __aicore__ inline L Neutral() {
 
 template <Combine kHow, typename L> __aicore__ inline L Combined(L a, L b) {
   if constexpr (kHow != Combine::Add) {
+    if constexpr (kSame<L, float>) {
+      if (a == b) { // -0 is below +0.
+        return bitCast<float>(kHow == Combine::Min ? bitCast<uint32_t>(a) | bitCast<uint32_t>(b)
+                                                   : bitCast<uint32_t>(a) & bitCast<uint32_t>(b));
+      }
+    }
     return a != a || (kHow == Combine::Min ? b < a : b > a) ? b : a;
   } else if constexpr (kSame<L, int32_t>) {
     return static_cast<int32_t>(static_cast<uint32_t>(a) + static_cast<uint32_t>(b));

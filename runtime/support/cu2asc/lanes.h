@@ -125,6 +125,8 @@ public:
   /// The first lane from `from` up to `to` whose bit is `kBit`; `to` if there is none.
   template <int kBit> __aicore__ inline uint32_t Find(uint32_t from, uint32_t to) const {
     for (; from < to; from = (from | 63) + 1) {
+      if (from % 64 == 0) from = Skip<kBit>(from / 64, to / 64) * 64;
+      if (from == to) break;
       const uint64_t bits = (kBit ? Word(from / 64) : ~Word(from / 64)) >> from % 64;
       if (bits != 0) return Smaller(from + static_cast<uint32_t>(AscendC::ScalarGetSFFValue<1>(bits)), to);
     }
@@ -160,6 +162,12 @@ public:
   }
 
 private:
+  /// The first of some whole words that has a `kBit`.
+  template <int kBit> __aicore__ inline uint32_t Skip(uint32_t word, uint32_t end) const {
+    while (word != end && words_[word] == (kBit ? 0 : ~uint64_t{0})) ++word;
+    return word;
+  }
+
   const __ubuf__ uint64_t *words_;
   uint32_t count_;
 };

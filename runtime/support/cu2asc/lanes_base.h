@@ -13,6 +13,9 @@ namespace cu2asc {
 template <typename T> using Lanes = AscendC::LocalTensor<T>;
 using Mask = AscendC::LocalTensor<uint8_t>;
 
+/// Two operands are read in the same cycle only if they start an odd number of these bytes apart.
+constexpr uint32_t kBankOffset = 256;
+
 /// Temporary tensors that all helpers share.
 class Scratch {
 public:
@@ -73,6 +76,12 @@ template <typename To, typename From> __aicore__ inline Lanes<To> As(const Lanes
 
 __aicore__ inline uint32_t RoundUp(uint32_t value, uint32_t step) { return (value + step - 1) / step * step; }
 __aicore__ inline uint32_t Smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
+
+/// Widths are mostly powers of two, and a shift is many times quicker than a division.
+__aicore__ inline uint32_t Quotient(uint32_t value, uint32_t divisor) {
+  return (divisor & (divisor - 1)) == 0 ? value >> AscendC::ScalarGetSFFValue<1>(divisor) : value / divisor;
+}
+
 __aicore__ inline int32_t Negated(int32_t value) { return static_cast<int32_t>(0U - static_cast<uint32_t>(value)); }
 
 /// Vector instructions on `count` lanes, each ordered before the next. An operand of type `B` is a tensor or a scalar.

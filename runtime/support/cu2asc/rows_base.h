@@ -75,43 +75,53 @@ struct BlockPitches {
   uint32_t alongSource = 1;
 };
 
-/// Copies `count` elements as rows of `width`.
-template <typename T> __aicore__ inline void CopyRows(const Lanes<T> &to, const Lanes<T> &from,
-                                                      const BlockPitches &pitches, uint32_t width, uint32_t count) {
-  constexpr uint32_t kPerRepeat = 256 / sizeof(T);
-  constexpr uint32_t kMostRepeats = 255;
-  constexpr uint32_t kLargestPitch = 4095;
-  const Lanes<BitsOf<T>> dst = As<BitsOf<T>>(to);
-  const Lanes<BitsOf<T>> source = As<BitsOf<T>>(from);
+constexpr uint32_t kMostRepeats = 255;
+constexpr uint32_t kLargestCopyPitch = 4095;
+
+/// One instruction, with no barrier after it, that copies up to 256 bytes of each row.
+template <typename T> __aicore__ inline void CopyStrip(const Lanes<T> &dst, const Lanes<T> &source,
+                                                       const BlockPitches &pitches, uint32_t width, uint32_t rows) {
+  AscendC::Copy(As<BitsOf<T>>(dst), As<BitsOf<T>>(source), uint64_t{width}, static_cast<uint8_t>(rows),
+                {1, static_cast<uint16_t>(pitches.alongSource), static_cast<uint16_t>(pitches.dst),
+                 static_cast<uint16_t>(pitches.source)});
+}
+
+template <typename T> __aicore__ __attribute__((noinline)) void
+CopyAnyRows(const Lanes<T> &dst, const Lanes<T> &source, const BlockPitches &pitches, uint32_t width, uint32_t count) {
+  constexpr uint32_t kStrip = 256 / sizeof(T);
   const uint32_t dstPitch = pitches.dst * kPerBlockOf<T>;
   const uint32_t sourcePitch = pitches.source * kPerBlockOf<T>;
-  const uint16_t along = static_cast<uint16_t>(pitches.alongSource);
+  const uint32_t along = pitches.alongSource;
   uint32_t row = 0;
   // An instruction goes either down a strip of columns or along a row, whichever takes fewer.
-  const uint32_t wholeRows = count / width;
-  if (wholeRows * kPerRepeat > width && Larger(pitches.dst, pitches.source) <= kLargestPitch) {
-    const AscendC::CopyRepeatParams down{1, along, static_cast<uint16_t>(pitches.dst),
-                                         static_cast<uint16_t>(pitches.source)};
+  const uint32_t wholeRows = Quotient(count, width);
+  if (wholeRows * kStrip > width && Larger(pitches.dst, pitches.source) <= kLargestCopyPitch) {
     for (; row < wholeRows; row += Smaller(kMostRepeats, wholeRows - row)) {
-      for (uint32_t column = 0; column < width; column += kPerRepeat) {
-        AscendC::Copy(dst[row * dstPitch + column], source[row * sourcePitch + column * along],
-                      uint64_t{Smaller(kPerRepeat, width - column)},
-                      static_cast<uint8_t>(Smaller(kMostRepeats, wholeRows - row)), down);
+      for (uint32_t column = 0; column < width; column += kStrip) {
+        CopyStrip(dst[row * dstPitch + column], source[row * sourcePitch + column * along], pitches,
+                  Smaller(kStrip, width - column), Smaller(kMostRepeats, wholeRows - row));
       }
     }
   }
-  const AscendC::CopyRepeatParams across{1, along, 8, static_cast<uint16_t>(8 * along)};
+  const BlockPitches across{8, 8 * along, along};
   for (; row * width < count; ++row) {
     const uint32_t length = Smaller(width, count - row * width);
-    const uint32_t whole = length / kPerRepeat * kPerRepeat;
-    if (whole != 0) {
-      AscendC::Copy(dst[row * dstPitch], source[row * sourcePitch], uint64_t{kPerRepeat},
-                    static_cast<uint8_t>(whole / kPerRepeat), across);
-    }
-    if (whole != length) {
-      AscendC::Copy(dst[row * dstPitch + whole], source[row * sourcePitch + whole * along], uint64_t{length - whole}, 1,
-                    across);
-    }
+    const uint32_t whole = length / kStrip * kStrip;
+    if (whole != 0) CopyStrip(dst[row * dstPitch], source[row * sourcePitch], across, kStrip, whole / kStrip);
+    if (whole != length)
+      CopyStrip(dst[row * dstPitch + whole], source[row * sourcePitch + whole * along], across, length - whole, 1);
+  }
+}
+
+/// Copies `count` elements as rows of `width`.
+template <typename T> __aicore__ inline void CopyRows(const Lanes<T> &dst, const Lanes<T> &source,
+                                                      const BlockPitches &pitches, uint32_t width, uint32_t count) {
+  const uint32_t rows = Quotient(count, width);
+  if (width * sizeof(T) <= 256 && rows * width == count && rows <= kMostRepeats &&
+      (pitches.dst | pitches.source) <= kLargestCopyPitch) {
+    CopyStrip(dst, source, pitches, width, rows);
+  } else {
+    CopyAnyRows(dst, source, pitches, width, count);
   }
   VectorBarrier();
 }
@@ -120,7 +130,7 @@ template <typename T> __aicore__ inline void CopyRows(const Lanes<T> &to, const 
 template <typename T> __aicore__ inline void FillRows(const Lanes<T> &dst, const Lanes<T> &source, uint32_t skipped,
                                                       uint32_t width, Scratch &scratch, uint32_t count) {
   using Bits = std::make_unsigned_t<BitsOf<T>>;
-  const uint32_t values = skipped + (count - 1) / width + 1;
+  const uint32_t values = skipped + Quotient(count - 1, width) + 1;
   if ((width % kPerBlockOf<T> == 0 || width >= count) && values <= scratch.Capacity() / 8) {
     AscendC::Brcb(scratch.Get<Bits>(0), As<Bits>(source), static_cast<uint8_t>((values + 7) / 8), {1, 8});
     VectorBarrier();
@@ -162,12 +172,12 @@ public:
   __aicore__ inline bool More() const { return begin_ < end_; }
 
   __aicore__ inline Box Next() {
-    const uint32_t row = (end_ - 1) / width_;
+    const uint32_t row = Quotient(end_ - 1, width_);
     uint32_t start = row * width_;
     const uint32_t first = IsOneRun() ? Larger(begin_, start) : broken_->Find<1>(start, end_);
     Box box{row, 1, first - start, end_ - first};
     if (IsOneRun()) {
-      if (box.columns == width_) box.row = (begin_ + width_ - 1) / width_;
+      if (box.columns == width_) box.row = Quotient(begin_ + width_ - 1, width_);
       end_ = box.row * width_;
     } else {
       for (end_ = broken_->End(start); More(); end_ = broken_->End(start), --box.row) {

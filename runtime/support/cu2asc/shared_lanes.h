@@ -2,8 +2,7 @@
 #pragma once
 
 #include "cu2asc/global_memory.h"
-#include "cu2asc/lane_loop.h"
-#include "cu2asc/rows_base.h"
+#include "cu2asc/lane_folds.h"
 
 namespace cu2asc {
 
@@ -46,10 +45,8 @@ public:
     const Rows rows = detail::Simplest(given, count);
     WaitForScalar();
     vectorRead_ = true;
-    if (!IsAlignedRun(offset, rows)) return LoadAnyRows(dst, offset / kSize<L>, rows, scratch, count);
-    const uint32_t inside = LanesInside<L>(offset, count);
-    if (inside != count) detail::Steps(count).Set(dst, 0);
-    detail::Steps(inside).Set(dst, From<L>(offset));
+    if (rows.width == 0 && rows.stride == 1) return LoadRun(dst, offset, scratch, count);
+    LoadAnyRows(dst, offset / kSize<L>, rows, scratch, count);
   }
 
   /// A lane whose address is outside the memory gets an arbitrary value.
@@ -82,6 +79,24 @@ public:
     detail::Steps(LanesInside<L>(offset, count)).Select(From<L>(offset), mask, source, From<L>(offset));
   }
 
+  /// A step of a tree: the run of float or int32_t lanes at `offset` is combined with the one at `other`.
+  template <Combine kHow, typename L>
+  __aicore__ inline void Merge(int32_t offset, int32_t other, Scratch &scratch, uint32_t count) {
+    const int32_t gap = other - offset;
+    if (count <= kFewMerged && gap > 0) {
+      if (vectorWrote_ || vectorRead_) WaitForVector();
+      scalarTouched_ = true;
+      for (int32_t at = offset; count != 0; --count, at += kSize<L>)
+        At<L>(at) = detail::Combined<kHow, L>(At<L>(at), At<L>(at + gap));
+      return;
+    }
+    WaitForScalar();
+    vectorWrote_ = true;
+    if ((offset | other) % detail::kBlockBytes != 0 || detail::Distance(gap) < count * sizeof(L))
+      return MergeAnyRuns<kHow, L>(offset, other, scratch, count);
+    detail::CombineAsCuda<kHow>(From<L>(offset), From<L>(offset), From<L>(other), scratch, count);
+  }
+
 private:
   using Axis = detail::Axis;
 
@@ -89,12 +104,13 @@ private:
 
   /// Up to this many lanes, the scalar unit stores them sooner than a gather can.
   static constexpr uint32_t kFewLanes = 32;
+  static constexpr uint32_t kFewMerged = 4;
 
   /// The elements that rows reach, with a partial last row taken as whole.
   struct Extent {
     __aicore__ inline Extent(int32_t first, const Rows &rows, uint32_t count)
         : columns{rows.stride, rows.width == 0 ? count : rows.width},
-          lines{rows.pitch, rows.width == 0 ? 1 : (count - 1) / rows.width + 1},
+          lines{rows.pitch, rows.width == 0 ? 1 : detail::Quotient(count - 1, rows.width) + 1},
           begin(first + columns.Lowest() + lines.Lowest()), end(begin + columns.Span() + lines.Span() - 1) {}
 
     Axis columns;
@@ -143,6 +159,38 @@ private:
     v.Gather(dst, buffer_.Get<L>(), safe);
   }
 
+  template <typename L>
+  __aicore__ inline void LoadRun(const Lanes<L> &dst, int32_t offset, Scratch &scratch, uint32_t count) {
+    using detail::Steps;
+    const uint32_t start = static_cast<uint32_t>(offset);
+    if (start % detail::kBlockBytes == 0 && start + uint64_t{count} * sizeof(L) <= bytes_)
+      return Steps(count).Set(dst, From<L>(offset));
+    // Only the lanes from `begin` up to `end` are inside.
+    const int64_t first = offset / kSize<L>;
+    const int64_t begin = first < 0 ? -first : 0;
+    const int64_t room = int64_t{bytes_} / kSize<L> - first;
+    const int64_t end = room < count ? room : count;
+    if (start % detail::kBlockBytes != 0 && begin < end) {
+      const Steps v(count);
+      const Lanes<int32_t> offsets = scratch.Get<int32_t>(0);
+      Ramp(offsets, begin == 0 ? 0 : offset, kSize<L>, scratch, count);
+      if (begin != 0) Steps(static_cast<uint32_t>(begin)).Set(offsets, 0);
+      if (end != count) v.Min(offsets, offsets, bytes_ - sizeof(L) - (begin == 0 ? start : 0));
+      return v.Gather(dst, buffer_.Get<L>(), offsets, begin == 0 ? start : 0);
+    }
+    Steps(end != count || begin >= end ? count : static_cast<uint32_t>(begin)).Set(dst, 0);
+    if (begin < end) Steps(static_cast<uint32_t>(end - begin)).Set(dst[begin], buffer_.Get<L>()[first + begin]);
+  }
+
+  template <Combine kHow, typename L> __aicore__ __attribute__((noinline)) void
+  MergeAnyRuns(int32_t offset, int32_t other, Scratch &scratch, uint32_t count) {
+    const Lanes<L> merged = scratch.Get<L>(3);
+    LoadRun(merged, offset, scratch, count);
+    LoadRun(scratch.Get<L>(2), other, scratch, count);
+    detail::CombineAsCuda<kHow>(merged, merged, scratch.Get<L>(2), scratch, count);
+    Store<L>(offset, {1, 0, 0}, merged, scratch, count);
+  }
+
   /// Takes scratch tensors 0 and 1.
   template <typename L> __aicore__ __attribute__((noinline)) void
   LoadAnyRows(const Lanes<L> &dst, int32_t first, const Rows &rows, Scratch &scratch, uint32_t count) {
@@ -183,7 +231,7 @@ private:
     const bool canCopy = isOneToOne && AreWholeBlocks<L>(first, rows) && Holds<L>(extent);
     const int64_t span = extent.end - extent.begin;
     const bool canGather = isOneToOne && active > kFewLanes && span < 32000 && span < int64_t{active} * 24 &&
-                           count % extent.columns.count == 0;
+                           extent.columns.count * extent.lines.count == count;
     if (!canGather && !(canCopy && (active == count || active > kFewLanes))) {
       if (active == count) return StoreInTurn(first, rows, source, LaneLoop(count));
       return StoreInTurn(first, rows, source, LaneLoop(*mask, count));

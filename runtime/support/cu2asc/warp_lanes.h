@@ -39,13 +39,15 @@ private:
 
 /// Whether lanes move by whole blocks within whole warps, which a plain copy can do.
 template <typename T> __aicore__ inline bool MovesBlocks(uint32_t amount, uint32_t count) {
-  return amount % kPerBlockOf<T> == 0 && count % kWarp == 0;
+  return amount % kPerBlockOf<T> == 0 && count % kWarp == 0 && count <= kMostRepeats * 16;
 }
 
 /// Copies `length` lanes in each group of `group`.
 template <typename T> __aicore__ inline void CopyInGroups(const Lanes<T> &dst, const Lanes<T> &source, uint32_t length,
                                                           uint32_t group, uint32_t count) {
-  CopyRows(dst, source, {group / kPerBlockOf<T>, group / kPerBlockOf<T>}, length, count / group * length);
+  const BlockPitches pitches{group / kPerBlockOf<T>, group / kPerBlockOf<T>};
+  CopyStrip(dst, source, pitches, length, Quotient(count, group));
+  VectorBarrier();
 }
 
 } // namespace detail

@@ -34,14 +34,18 @@ struct Roofline {
   const char *limit;
 };
 
-Roofline rooflineOf(const json &kernel, const json &peaks) {
-  const double memory = kernel.at("bytes").get<double>() / peaks.at("memory_bytes_per_us").get<double>();
-  if (!kernel.contains("products")) return {memory, "memory"};
+/// The least time that the cost model allows any kernel that reads, writes and multiplies this much.
+Roofline rooflineOf(const json &kernel, const json &productsPerCycle) {
   const json target = json::parse(readFile(test::sourcePath("rules/targets/a2.json")).value());
-  const double perCycle = peaks.at("products_per_cube_cycle").at(kernel.at("products").get<std::string>());
+  // Reads can go past L2, which then has room for that many of the writes.
+  const double spilled = std::max(0.0, kernel.at("writes").get<double>() - target.at("l2_bytes").get<double>());
+  const double memory =
+      (kernel.at("reads").get<double>() + spilled) / target.at("memory_system").at("hbm_bytes_per_us").get<double>();
+  if (!kernel.contains("products")) return {memory, "HBM"};
+  const double perCycle = productsPerCycle.at(kernel.at("products").get<std::string>());
   const double cube = workOf(kernel.at("size")) /
                       (perCycle * target.at("cube_cores").get<double>() * target.at("megahertz").get<double>());
-  return cube > memory ? Roofline{cube, "Cube"} : Roofline{memory, "memory"};
+  return cube > memory ? Roofline{cube, "Cube"} : Roofline{memory, "HBM"};
 }
 
 std::string describe(const Size &size) {
@@ -65,7 +69,8 @@ public:
         << "| Kernel | Size | Lowering | Ours (µs) | Scalar (µs) | Roofline (µs) | Ours / roofline | Busiest pipe |\n"
            "| --- | --- | --- | ---: | ---: | ---: | ---: | --- |\n";
     for (const json &kernel : plan.at("kernels"))
-      attempt(kernel.at("name"), [&] { measureKernel(kernel, rooflineOf(kernel, plan.at("peaks"))); });
+      attempt(kernel.at("name"),
+              [&] { measureKernel(kernel, rooflineOf(kernel, plan.at("products_per_cube_cycle"))); });
     if (overRoofline_.count() > 0) {
       llvm::outs() << formatv("\nGeometric means over {0} kernels: {1:F2} times the roofline, and {2:F0} times as fast "
                               "as scalar.\n",

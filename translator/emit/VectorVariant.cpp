@@ -30,6 +30,12 @@ std::string function(const std::string &head, const std::string &body) {
   return "__aicore__ inline void " + head + " {\n" + body + "}\n\n";
 }
 
+std::string initScratch(const std::string &name, const vector::ScratchNeeds &needs, const std::string &lanes) {
+  if (!needs.isUsed) return "";
+  return name + ".Init(pipe, " + lanes + ", " + std::to_string(needs.tensors) +
+         (needs.laneNumbers ? ", true);\n" : ", false);\n");
+}
+
 class ClassPrinter {
 public:
   ClassPrinter(const vector::Program &program, std::set<std::string> &headers)
@@ -38,6 +44,8 @@ public:
     printer_.loadDirectly();
     for (const Parameter &parameter : parameters_) bind(parameter.variable, parameter.variable->name);
     for (const Variable *panel : resources_.panels) bind(panel, panel->name);
+    for (const vector::Mailbox &mailbox : resources_.mailboxes)
+      for (const Variable *variable : {mailbox.queue, mailbox.tensor}) bind(variable, variable->name);
     for (const bool isInput : {true, false}) addQueues(isInput);
   }
 
@@ -52,18 +60,22 @@ public:
                                                  : "const cu2asc::Tile";
       const bool isUsed = body.find(argument + ".") != std::string::npos;
       phases += function(phase + "(" + (isUsed ? type + " &" + argument : "") + ")", body);
-      calls += phase + "(" + (isUsed ? argument : "") + ");\n";
+      if (phase == "LookAhead")
+        calls += "cu2asc::Cursor next = at;\nnext." + step() + ";\nif (next.HasWork()) LookAhead(" +
+                 (isUsed ? "next" : "") + ");\n";
+      else
+        calls += phase + "(" + (isUsed ? argument : "") + ");\n";
     };
     addPhase("Plan", statements(vector::kPlan));
-    addPhase("CopyIn", forQueues(true, &ClassPrinter::allocate) + statements(vector::kCopyIn) +
-                           forQueues(true, &ClassPrinter::enqueue));
+    addPhase(program_.byBlocks ? "LookAhead" : "CopyIn", forQueues(true, &ClassPrinter::allocate) +
+                                                             statements(vector::kCopyIn) +
+                                                             forQueues(true, &ClassPrinter::enqueue));
     addPhase("Compute", compute());
     addPhase("CopyOut", forQueues(false, &ClassPrinter::dequeue) + statements(vector::kCopyOut) +
                             forQueues(false, &ClassPrinter::release));
     const std::string loop =
-        program_.byBlocks
-            ? "cu2asc::Cursor at(grid);\nfor (at.StartBlocks(AscendC::GetBlockIdx()); at.HasWork(); at.NextBlock()) {\n"
-            : "for (cu2asc::Tile tile(tiling, AscendC::GetBlockIdx()); tile.More(); tile.Next()) {\n";
+        program_.byBlocks ? "cu2asc::Cursor at(grid);\nfor (at." + start() + "; at.HasWork(); at." + step() + ") {\n"
+                          : "for (cu2asc::Tile tile(tiling, AscendC::GetBlockIdx()); tile.More(); tile.Next()) {\n";
     const std::string process =
         function(program_.byBlocks ? "Process()" : "Process(const cu2asc::Tiling &tiling)",
                  loop + calls + "}\n" + (resources_.usesGlobalMemory ? "memory.Flush();\n" : "") +
@@ -90,6 +102,15 @@ private:
   std::string bind(const Variable *variable, const std::string &wish) {
     printer_.bind(variable, names_.take(wish));
     return nameOf(variable);
+  }
+
+  std::string start() {
+    if (!program_.groupThreads) return "StartBlocks(AscendC::GetBlockIdx())";
+    return "StartGroups(AscendC::GetBlockIdx(), " + printer_.print(program_.groupThreads) + ")";
+  }
+
+  std::string step() {
+    return program_.groupThreads ? "NextGroup(" + printer_.print(program_.groupThreads) + ")" : "NextBlock()";
   }
 
   std::string nameOf(const Variable *variable) { return printer_.print(read(variable)); }
@@ -140,6 +161,9 @@ private:
   /// A tensor has the user's name if it holds one of their variables. The others are named after their slots.
   std::string compute() {
     std::string tensors;
+    for (const vector::Mailbox &mailbox : resources_.mailboxes)
+      tensors +=
+          "cu2asc::Lanes<" + vector::memoryTypeName(mailbox.tensor->type) + "> " + nameOf(mailbox.tensor) + ";\n";
     std::map<std::string, std::string> unnamed;
     for (const auto &[tensor, slot, slots, part] : resources_.tensors) {
       const std::string type = vector::memoryTypeName(tensor->type);
@@ -182,14 +206,18 @@ private:
       text += "work.Init(pipe, kTileLanes, " + std::to_string(resources_.workSlots) + ", false);\n";
     if (resources_.workSlots != 0 && resources_.usesMasks)
       text += "work.Clear(); // Lanes that a mask leaves out are computed on too.\n";
-    if (resources_.usesScratch)
-      text += "scratch.Init(pipe, kTileLanes, " + std::to_string(resources_.scratchTensors) +
-              (resources_.usesLaneNumbers ? ", true);\n" : ", false);\n");
+    const std::string blockLanes = std::to_string(vector::kMaxBlockThreads);
+    text += initScratch("scratch", resources_.scratch, resources_.hasWideLoops ? blockLanes : "kTileLanes") +
+            initScratch("wideScratch", resources_.wideScratch, "kTileLanes");
+    for (const vector::Mailbox &mailbox : resources_.mailboxes)
+      text += nameOf(mailbox.queue) + ".Init(pipe, " + std::to_string(mailbox.buffers) + ", " +
+              (mailbox.isWide ? "kTileLanes" : blockLanes) + ");\n";
     if (resources_.usesShared)
       text += "shared.Init(pipe, " +
               (resources_.arrayBytesPerLane != 0 ? "kTileLanes * " + std::to_string(resources_.arrayBytesPerLane)
                                                  : std::to_string(resources_.sharedBytes)) +
               (resources_.usesDynamicShared ? " + grid.sharedBytes);\n" : ");\n");
+    if (resources_.usesPatterns) text += "shared.KeepPatterns(pipe);\n";
     if (resources_.usesGlobalMemory) text += "memory.Init(pipe);\n";
     if (resources_.asserts) text += "printer.Init(pipe, printed);\n";
     for (const Variable *panel : resources_.panels) text += nameOf(panel) + ".Init(pipe);\n";
@@ -202,7 +230,11 @@ private:
       text += std::string("AscendC::TQue<AscendC::TPosition::") + (queue.isInput ? "VECIN" : "VECOUT") + ", 1> " +
               queue.name + ";\n";
     if (resources_.workSlots != 0) text += "cu2asc::Scratch work;\n";
-    if (resources_.usesScratch) text += "cu2asc::Scratch scratch;\n";
+    if (resources_.scratch.isUsed) text += "cu2asc::Scratch scratch;\n";
+    if (resources_.wideScratch.isUsed) text += "cu2asc::Scratch wideScratch;\n";
+    for (const vector::Mailbox &mailbox : resources_.mailboxes)
+      text += (mailbox.isInput ? "cu2asc::Inbox<" : "cu2asc::Outbox<") + vector::memoryTypeName(mailbox.tensor->type) +
+              "> " + nameOf(mailbox.queue) + ";\n";
     if (resources_.usesShared) text += "cu2asc::SharedMemory shared;\n";
     if (resources_.usesGlobalMemory) text += "cu2asc::GlobalMemory memory;\n";
     if (resources_.asserts) text += "cu2asc::Printer printer;\n";
@@ -291,7 +323,10 @@ Variant printVector(const vector::Program &program, const Surroundings &surround
   ClassPrinter printer(program, headers);
   std::string code = printer.print(className);
   const std::string purpose = "// Runs the threads of " + program.kernel.name + " as lanes of the vector unit, " +
-                              (program.byBlocks ? "a block" : "a tile") + " at a time.\n";
+                              (program.groupThreads ? "part of a block"
+                               : program.byBlocks   ? "a block"
+                                                    : "a tile") +
+                              " at a time.\n";
   code = surroundings.isInternal ? "namespace {\n" + purpose + code + "} // namespace\n\n" : purpose + code;
   return {code + printEntry(program, className, entry, printer.parameters(), surroundings),
           printLaunch(program, className, entry, surroundings),

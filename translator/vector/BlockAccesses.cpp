@@ -3,6 +3,7 @@
 #include "translator/scalar/Steps.h"
 #include "translator/vector/Normalize.h"
 #include "translator/vector/Vectorizer.h"
+#include "translator/vector/Warps.h"
 
 #include <llvm/ADT/Sequence.h>
 
@@ -13,7 +14,6 @@ using namespace ir;
 
 constexpr const char *kSharedHeader = "cu2asc/shared_lanes.h";
 constexpr const char *kWarpHeader = "cu2asc/warp_lanes.h";
-constexpr unsigned kWarpSize = 32;
 
 bool movesAsLanes(Type type) { return laneType(type) && sizeOf(type) == sizeOf(*laneType(type)) && type != Type::Bool; }
 
@@ -30,6 +30,11 @@ Stmt setShared(bool inLaneLoop, const ExprPtr &offset, const ExprPtr &value) {
   const std::string text =
       inLaneLoop ? member("At", value->type) + "($0) = $1;" : member("Write", value->type) + "($0, $1);";
   return targetStatement(text, {offset, bitcast(storedType(value->type), value)});
+}
+
+/// Whether the rows may not be whole blocks, and so move by a gather whose offsets are worth keeping.
+bool needsPattern(const Strides &strides, const LaneSpace &lanes) {
+  return lanes.width && !(strides.column->is(1) && (!strides.row->isConstant() || strides.row->integer() % 8 == 0));
 }
 
 struct Pattern {
@@ -62,7 +67,9 @@ ExprPtr Vectorizer::loadShared(const Stmt &stmt) {
   if (!laneType(type)) throw Unsupported{place_, "each thread loads a 64-bit value of its own"};
   if (!movesAsLanes(type)) return computeByLanes(sharedValue("At", type, inOneLane(offset)), "this narrow shared load");
   const ExprPtr lanes = newTensor(type);
-  if (const auto strides = elementStrides(offset, type))
+  const auto strides = elementStrides(offset, type);
+  resources_.usesPatterns |= strides && needsPattern(*strides, context_.lanes);
+  if (strides)
     emitHelper(kSharedHeader, member("Load", lanes->type),
                {lanes, context_.lanes.atFirstLane(offset), rowsOf(*strides)}, false, kDefines);
   else
@@ -74,7 +81,9 @@ void Vectorizer::storeShared(const Stmt &stmt) {
   const ExprPtr offset = stmt.operands[0]->operands[0];
   const ExprPtr &value = stmt.operands[1];
   if (!varies(offset) && !varies(value)) return emit(setShared(false, offset, value), kCompute);
-  if (const auto strides = movesAsLanes(value->type) ? elementStrides(offset, value->type) : std::nullopt)
+  const auto strides = movesAsLanes(value->type) ? elementStrides(offset, value->type) : std::nullopt;
+  resources_.usesPatterns |= strides && needsPattern(*strides, context_.lanes);
+  if (strides)
     return emitHelper(kSharedHeader, member("Store", *laneType(value->type)),
                       {context_.lanes.atFirstLane(offset), rowsOf(*strides), tensorOf(value)}, true);
   const ExprPtr where = inOneLane(offset);
@@ -86,6 +95,9 @@ void Vectorizer::updateShared(const Stmt &atomic) {
   const Type type = atomic.operands[1]->type;
   if (const ExprPtr total = foldedOperand(atomic))
     return emit(setShared(false, offset, binary(atomic.op, sharedValue("Read", type, offset), total)), kCompute);
+  if (!atomic.target && atomic.atomic == Atomic::Combine && atomic.op == Op::Add &&
+      (type == Type::I32 || type == Type::U32) && !varies(atomic.operands[1]))
+    return emitHelper(kSharedHeader, "shared.Count", {tensorOf(offset), convert(Type::I32, atomic.operands[1])}, true);
   if (atomic.target && !laneType(type)) throw Unsupported{place_, "each thread keeps a 64-bit value of its own"};
   Stmt inLane = atomic;
   for (ExprPtr &operand : llvm::drop_begin(inLane.operands)) operand = inOneLane(operand);

@@ -6,6 +6,7 @@
 #include "translator/vector/Aliasing.h"
 #include "translator/vector/LowerVector.h"
 #include "translator/vector/Normalize.h"
+#include "translator/vector/Warps.h"
 
 namespace cu2asc::vector {
 namespace {
@@ -29,10 +30,32 @@ ExprPtr asPrefix(const ExprPtr &node, const Variable *lane) {
   return binary(Op::Lt, read(lane), static_cast<std::int64_t>(left->op == Op::Div ? right : 1 << right));
 }
 
+/// In a group that starts a warp, takes the lane out of a thread's warp number, and the rest out of its lane number.
+ExprPtr withinWarp(const ExprPtr &node, const Variable *lane, Grouping grouping) {
+  if (node->operands.size() != 2 || !reads(node->operands[0], lane)) return nullptr;
+  const ExprPtr &whole = node->operands[0];
+  const ExprPtr &by = node->operands[1];
+  const bool isLane = (node->op == Op::Rem && by->is(kWarpSize)) || (node->op == Op::And && by->is(kWarpSize - 1));
+  const bool isWarp = (node->op == Op::Div && by->is(kWarpSize)) || (node->op == Op::Shr && by->is(5));
+  const auto mayBeNegative = [&](const Expr &inner) {
+    return (inner.variable && inner.variable != lane) || inner.op == Op::Sub || inner.op == Op::Neg ||
+           (inner.isConstant() && inner.integer() < 0);
+  };
+  if ((!isLane && !isWarp) || anyNode(whole, mayBeNegative)) return nullptr;
+  Polynomial rest = Polynomial::ideal(whole) - Polynomial::ideal(read(lane));
+  for (const ExprPtr &multiple : {blockSize(0), builtin(Builtin::ThreadIdx, 0)})
+    rest = rest.with(multiple, Polynomial(0));
+  if (!rest.constant() || *rest.constant() % kWarpSize != 0) return nullptr;
+  const ExprPtr position = convert(whole->type, read(lane));
+  if (grouping == Grouping::Row) return isLane ? binary(node->op, position, by) : nullptr;
+  return isLane ? position : binary(node->op, substitute(whole, {{lane, constant(lane->type, 0)}}), by);
+}
+
 class LoopWidener {
 public:
-  LoopWidener(Kernel &kernel, const LaneSpace &lanes, std::vector<ExprPtr> &guards)
-      : kernel_(kernel), original_(kernel), lanes_(lanes), guards_(guards), shapes_(kernel.body, lanes) {}
+  LoopWidener(Kernel &kernel, const LaneSpace &lanes, ExprPtr width, std::vector<ExprPtr> &guards)
+      : kernel_(kernel), original_(kernel), lanes_(lanes), width_(std::move(width)), guards_(guards),
+        shapes_(kernel.body, lanes) {}
 
   void widenIn(Block &block) {
     for (std::size_t i = 0; i < block.size(); ++i) {
@@ -125,14 +148,13 @@ private:
     const std::vector<Access> accesses = Aliasing(original_).accessesIn(loop.body);
     VariableSet changing = variablesAssigned(loop.body);
     changing.remove(counter);
-    const ExprPtr areApart = testOfApartness(original_, accesses, {{lanes_.column, blockSize(0)}}, true);
+    const ExprPtr areApart = testOfApartness(original_, accesses, {{lanes_.column, width_}}, true);
     const ExprPtr areDistinct = testOfDistinctTrips(original_, accesses, {{counter, nullptr}}, changing);
     if (!areApart || !areDistinct) return;
     const ExprPtr step = convert(Type::I64, counted.next->operands[1]);
-    llvm::append_range(guards_,
-                       std::array{binary(Op::Eq, binary(Op::Rem, blockSize(0), 16), 0), areApart, areDistinct});
-    if (Polynomial::ideal(step) != Polynomial::ideal(blockSize(0)))
-      guards_.push_back(binary(Op::Le, convert(Type::I64, blockSize(0)), step));
+    llvm::append_range(guards_, std::array{binary(Op::Eq, binary(Op::Rem, width_, 16), 0), areApart, areDistinct});
+    if (Polynomial::ideal(step) != Polynomial::ideal(width_))
+      guards_.push_back(binary(Op::Le, convert(Type::I64, width_), step));
 
     hoist(*parts);
     const Variable *first = kernel_.add(Variable{.name = counter->name, .type = Type::I64, .neverNegative = true});
@@ -151,7 +173,7 @@ private:
       loop.body.push_back(repeat("", std::move(parts->narrow), {read(trip)}));
       loop.body.back().marks = kSlices;
     }
-    const ExprPtr trips = binary(Op::Div, targetValue(Type::U32, "kTileLanes"), blockSize(0));
+    const ExprPtr trips = binary(Op::Div, targetValue(Type::U32, "kTileLanes"), width_);
     loop.body.push_back(assign(first, binary(Op::Add, read(first), binary(Op::Mul, convert(Type::I64, trips), step))));
     const ExprPtr test = loop.operands[0];
     loop.operands = {
@@ -165,38 +187,61 @@ private:
   Kernel &kernel_;
   const Kernel original_; ///< Its loops still show the range of their counters.
   const LaneSpace &lanes_;
+  const ExprPtr width_;
   std::vector<ExprPtr> &guards_;
   const Shapes shapes_;
 };
 
 } // namespace
 
-LaneSpace numberLanes(Kernel &kernel, std::vector<ExprPtr> &guards) {
+Grouping chooseGrouping(const Kernel &kernel) {
+  if (anyStmt(kernel.body, [](const Stmt &stmt) { return stmt.is(Effect::Barrier) && stmt.operands.empty(); }))
+    return Grouping::Block;
+  for (const Grouping grouping : {Grouping::Block, Grouping::Row, Grouping::Warp}) {
+    Kernel trial = kernel;
+    std::vector<ExprPtr> guards;
+    const auto [lanes, count] = numberLanes(trial, grouping, guards);
+    if (widenLoops(trial, lanes, count, guards)) return grouping;
+  }
+  return Grouping::Block;
+}
+
+Group numberLanes(Kernel &kernel, Grouping grouping, std::vector<ExprPtr> &guards) {
   const auto uses = [&](unsigned dimension) {
     return anyNode(kernel.body, [&](const Expr &node) {
       return node.op == Op::Builtin && node.builtin == Builtin::ThreadIdx && node.bits == dimension;
     });
   };
   // Cooperative groups spell a thread's rank with all three indexes, whatever the block's shape.
-  const bool hasRows = uses(1) && !uses(2);
+  const bool isWhole = grouping == Grouping::Block;
+  const bool hasRows = isWhole && uses(1) && !uses(2);
   const LaneSpace lanes{kernel.add(Variable{.name = "lane", .neverNegative = true}),
                         kernel.add(Variable{.name = "row", .neverNegative = true}), hasRows ? blockSize(0) : nullptr};
-  if (!hasRows) guards.push_back(binary(Op::Eq, blockSize(1), 1));
+  const bool isFlat = isWhole && !hasRows;
+  if (isFlat) guards.push_back(binary(Op::Eq, blockSize(1), 1));
+  if (!isWhole) guards.push_back(binary(Op::Eq, binary(Op::Rem, blockSize(0), kWarpSize), 0));
   guards.push_back(binary(Op::Eq, blockSize(2), 1));
-  const ExprPtr x = convert(Type::U32, read(lanes.column));
-  const ExprPtr y = hasRows ? convert(Type::U32, read(lanes.row)) : constant(Type::U32, 0);
+  const ExprPtr lane = convert(Type::U32, read(lanes.column));
+  const ExprPtr x = grouping == Grouping::Warp ? binary(Op::Add, builtin(Builtin::ThreadIdx, 0), lane) : lane;
+  const ExprPtr y = isFlat    ? constant(Type::U32, 0)
+                    : hasRows ? convert(Type::U32, read(lanes.row))
+                              : builtin(Builtin::ThreadIdx, 1);
   rewrite(kernel.body, [&](const ExprPtr &node) -> ExprPtr {
     if (node->op != Op::Builtin) return nullptr;
     if (node->builtin == Builtin::ThreadIdx) return node->bits == 0 ? x : node->bits == 1 ? y : constant(Type::U32, 0);
     if (node->builtin == Builtin::ThreadRank) return binary(Op::Add, binary(Op::Mul, y, blockSize(0)), x);
-    if (node->builtin == Builtin::BlockThreads && !hasRows) return blockSize(0);
-    return node->builtin == Builtin::BlockDim && node->bits > (hasRows ? 1 : 0) ? constant(Type::U32, 1) : nullptr;
+    if (node->builtin == Builtin::BlockThreads && isFlat) return blockSize(0);
+    return node->builtin == Builtin::BlockDim && node->bits > (isFlat ? 0 : 1) ? constant(Type::U32, 1) : nullptr;
   });
   VariableSet positions = loopCounters(kernel.body);
   positions.insert(lanes.column);
   positions.insert(lanes.row);
   inlineIndexes(kernel, positions);
-  if (hasRows) return lanes;
+  if (hasRows) return {lanes, builtin(Builtin::BlockThreads, 0)};
+  if (!isWhole) {
+    rewrite(kernel.body, [&](const ExprPtr &node) { return withinWarp(node, lanes.column, grouping); });
+    inlineIndexes(kernel, positions);
+  }
 
   const VariableCounts assignments = countAssignments(kernel.body);
   Substitution ofLaneAlone;
@@ -208,11 +253,12 @@ LaneSpace numberLanes(Kernel &kernel, std::vector<ExprPtr> &guards) {
   rewrite(kernel.body, [&](const ExprPtr &node) {
     return node->op == Op::Eq ? asPrefix(substitute(node, ofLaneAlone), lanes.column) : nullptr;
   });
-  return lanes;
+  return {lanes, grouping == Grouping::Warp ? constant(Type::U32, kWarpSize) : blockSize(0)};
 }
 
-void widenLoops(Kernel &kernel, const LaneSpace &lanes, std::vector<ExprPtr> &guards) {
-  if (!lanes.width) LoopWidener(kernel, lanes, guards).widenIn(kernel.body);
+bool widenLoops(Kernel &kernel, const LaneSpace &lanes, const ExprPtr &count, std::vector<ExprPtr> &guards) {
+  if (!lanes.width) LoopWidener(kernel, lanes, count, guards).widenIn(kernel.body);
+  return anyStmt(kernel.body, [](const Stmt &stmt) { return (stmt.marks & kWide) != 0; });
 }
 
 } // namespace cu2asc::vector

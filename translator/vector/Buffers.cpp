@@ -19,8 +19,13 @@ VariableSet tensorsIn(llvm::ArrayRef<ExprPtr> operands) {
   return tensors;
 }
 
+bool isInMailbox(const Resources &resources, const Variable *tensor) {
+  return llvm::is_contained(llvm::map_range(resources.mailboxes, std::mem_fn(&Mailbox::tensor)), tensor);
+}
+
 bool hasOwnMemory(const Resources &resources, const Variable *tensor) {
   return llvm::any_of(resources.windows, [&](const Window &window) { return window.tensor == tensor; }) ||
+         isInMailbox(resources, tensor) ||
          llvm::any_of(resources.tensors, [&](const Placement &placed) { return placed.tensor == tensor; });
 }
 
@@ -50,6 +55,7 @@ void computeInWindows(Block &body, const Resources &resources) {
       const ExprPtr window = block[i].operands[0];
       const Variable *source = block[i].operands[1]->variable;
       if (!source || !hasOwnMemory(resources, tensorsIn(window)[0]) || hasOwnMemory(resources, source)) continue;
+      if (isInMailbox(resources, tensorsIn(window)[0])) continue; // It has no memory until just before the copy.
       if (countReads(Block(block.begin(), block.begin() + static_cast<std::ptrdiff_t>(i) + 1)).lookup(source) !=
           mentions.lookup(source))
         continue;
@@ -96,6 +102,7 @@ public:
     for (const Placement &placed : resources.tensors)
       memory_[placed.tensor] = placed.slot * kMasksPerSlot + placed.part;
     for (const Window &window : resources.windows) memory_[window.tensor] = -static_cast<int>(memory_.size()) - 1;
+    for (const Mailbox &mailbox : resources.mailboxes) memory_[mailbox.tensor] = -static_cast<int>(memory_.size()) - 1;
   }
 
   /// With `endsTile`, queues order whatever touches only their windows.
@@ -107,7 +114,7 @@ public:
                             !anyNode(stmt.operands[0], [](const Expr &node) { return node.op == Op::Target; });
       if (!isOtherPhase && !isScalar && ((stmt.marks & kUnordered) == 0 || conflicts(stmt))) settle(result);
       if ((stmt.marks & kUnordered) != 0) note(stmt);
-      if (!stmt.body.empty() || !stmt.otherwise.empty()) {
+      if (!isOtherPhase && (!stmt.body.empty() || !stmt.otherwise.empty())) {
         run(stmt.body, false);
         run(stmt.otherwise, false);
       }

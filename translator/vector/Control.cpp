@@ -32,7 +32,7 @@ Vectorizer::Vectorizer(Input input, Resources &resources, Diagnostics &diagnosti
     : kernel_(input.kernel), rules_(input.rules), transfers_(std::move(input.transfers)),
       aliasing_(kernel_, input.rootsAreApart), shapes_(kernel_.body, input.lanes, setInSlices(kernel_.body)),
       assignments_(countAssignments(kernel_.body)), resources_(resources), diagnostics_(diagnostics),
-      context_{input.lanes, input.count} {
+      inLockStep_(input.inLockStep), context_{input.lanes, input.count} {
   for (const Transfer &transfer : transfers_) {
     resources_.windows.push_back(transfer.window);
     if (transfer.gathered)
@@ -83,9 +83,11 @@ void Vectorizer::lowerStatement(const Block &block, std::size_t index) {
   if (stmt.isLoop()) forget(variablesAssigned(stmt));
   if (isLoad(stmt)) return assign(stmt.target, isShared ? loadShared(stmt) : loadGlobal(stmt));
   if (stmt.is(Kind::Assign)) return assign(stmt.target, stmt.operands[0]);
+  if (stmt.is(Kind::Store) && isShared && mergeShared(block, index)) return;
   if (stmt.is(Kind::Store)) return isShared ? storeShared(stmt) : storeGlobal(stmt);
   if (stmt.is(Effect::Atomic)) return isShared ? updateShared(stmt) : updateGlobal(stmt);
   if (stmt.is(Effect::Shuffle)) return assign(stmt.target, shuffle(stmt));
+  if (stmt.is(Effect::WarpReduce)) return assign(stmt.target, foldWarps(stmt));
   if (stmt.is(Effect::Ballot)) return assign(stmt.target, ballot(stmt));
   if (stmt.is(Effect::Barrier)) return; // Lanes are always in step.
   if (stmt.is(Kind::Target)) return emit(stmt);
@@ -96,6 +98,7 @@ void Vectorizer::lowerStatement(const Block &block, std::size_t index) {
   if (stmt.is(Kind::If)) return lowerBranch(stmt);
   if ((stmt.marks & kWide) != 0) return lowerWideLoop(stmt);
   if ((stmt.marks & kSlices) != 0) return lowerSlices(stmt);
+  if ((stmt.marks & kTall) != 0) return lowerTallLoop(stmt);
   if (varies(stmt.operands[0])) return lowerDivergentLoop(stmt);
   startPanels(block, index);
   emit(loop(stmt.operands[0], lowerIn(context_, stmt.body)));
@@ -188,6 +191,15 @@ void Vectorizer::lowerBranch(const Stmt &stmt) {
     Block body = lowerIn(context_, stmt.body);
     return emit(branch(condition, std::move(body), lowerIn(context_, stmt.otherwise)));
   }
+  if (storeFromLeaders(stmt)) return;
+  if (const ExprPtr allPass = testOfCorners(stmt)) {
+    Block atEdge = capture([&] {
+      const Context outer = context_;
+      lowerMasked(tensorOf(condition), stmt.body);
+      context_ = outer;
+    });
+    return emit(branch(allPass, lowerIn(context_, stmt.body), std::move(atEdge)));
+  }
   if (!stmt.otherwise.empty()) {
     const ExprPtr taken = tensorOf(condition);
     lowerMasked(within(taken), stmt.body);
@@ -247,12 +259,16 @@ void Vectorizer::lowerWideLoop(const Stmt &stmt) {
   const Variable *count = kernel_.temporary("count", Type::U32);
   const ExprPtr remaining = binary(Op::Sub, test->operands[1], test->operands[0]);
   Context wide{{context_.lanes.column, context_.lanes.row, width}, read(count), nullptr, false, ++contexts_};
+  wide.isWide = true;
+  wideFirst_ = test->operands[0]->variable;
+  wideStep_ = stmt.operands[1];
   const VariableSet assigned = variablesAssigned(stmt);
   Block wideStatements = stmt.body;
   std::erase_if(wideStatements, [](const Stmt &inner) { return (inner.marks & kSlices) != 0; });
   setWide_ = variablesAssigned(wideStatements);
   const Context outer = std::exchange(context_, wide);
   context_.count = targetValue(Type::U32, "kTileLanes");
+  context_.isWide = false; // Rows of whole blocks are repeated with no scratch.
   for (const Variable *variable : variablesRead(wideStatements)) {
     if (!shapes_.varies(variable) || assigned.contains(variable)) continue;
     const ExprPtr repeated = newTensor(variable->type);
@@ -260,14 +276,17 @@ void Vectorizer::lowerWideLoop(const Stmt &stmt) {
     perThread_[variable] = std::exchange(tensors_[variable], repeated);
   }
   context_ = outer;
-  Block body = only(ir::assign(count, targetValue(Type::U32, "cu2asc::LanesOfTrips($0, $1, $2, kTileLanes)",
-                                                  {remaining, brief(stmt.operands[1]), width})));
+  const ExprPtr lanes =
+      targetValue(Type::U32, "cu2asc::LanesOfTrips($0, $1, $2, kTileLanes)", {remaining, brief(wideStep_), width});
+  Block body = only(ir::assign(count, lanes));
   append(body, lowerIn(std::move(wide), stmt.body));
+  fetchAhead(test, lanes, body);
   for (const auto &[variable, tensor] : std::exchange(perThread_, Substitution())) tensors_[variable] = tensor;
   emit(loop(test, std::move(body)));
 }
 
 void Vectorizer::lowerSlices(const Stmt &slices) {
+  if (foldTrips(slices)) return;
   const ExprPtr trip = slices.operands[0];
   const ExprPtr width = context_.lanes.width;
   const Variable *start = kernel_.temporary("start", Type::U32);

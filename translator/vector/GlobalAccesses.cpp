@@ -192,9 +192,11 @@ ExprPtr Vectorizer::loadGlobal(const Stmt &stmt) {
     if (!isLate) return stmt.operands[0];
     // The scalar unit's cache does not see what DMA has written.
     const ExprPtr call = helperCall("cu2asc/lane_rows.h", storedType(type), "", {}, false);
-    return bitcast(type, targetValue(call->type, "cu2asc::LoadUniform($0, scratch)", {pointerTo(type, address)}));
+    return bitcast(type, targetValue(call->type, "cu2asc::LoadUniform($0, " + useScratch(1, false) + ")",
+                                     {pointerTo(type, address)}));
   }
   if (!laneType(type)) throw Unsupported{place_, "each thread loads a 64-bit value of its own"};
+  if (const ExprPtr lanes = loadFromInbox(stmt)) return lanes;
   // A DMA reads what lies between the lanes too, which must not race with another core's writes.
   const auto strides = elementStrides(address, type);
   const std::int64_t step = strides && strides->column->isConstant() ? strides->column->integer() : 0;
@@ -252,6 +254,7 @@ void Vectorizer::storeGlobal(const Stmt &stmt) {
   const ExprPtr &address = stmt.operands[0];
   const ExprPtr &value = stmt.operands[1];
   if (const auto [transfer, index] = transferOf(stmt); transfer) return storeQueued(stmt, *transfer, index);
+  if (storeToOutbox(stmt)) return;
   const auto strides = elementStrides(address, value->type);
   if (strides && strides->column->is(1) && context_.mask && !context_.lanes.width && isKeptAsItIs(value->type) &&
       isAloneOnItsRoot(stmt))

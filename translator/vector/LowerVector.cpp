@@ -9,6 +9,7 @@
 #include "translator/vector/Buffers.h"
 #include "translator/vector/Normalize.h"
 #include "translator/vector/Vectorizer.h"
+#include "translator/vector/Warps.h"
 #include "translator/vector/WideValues.h"
 
 namespace cu2asc::vector {
@@ -16,7 +17,6 @@ namespace {
 
 using namespace ir;
 
-constexpr unsigned kMaxBlockThreads = 1024;
 /// Each tensor is scanned against the others, so time grows with the square of a kernel's length.
 constexpr std::size_t kMaxStatements = 3000;
 
@@ -156,41 +156,57 @@ Program lowerByBlocks(Kernel original, const VectorRules &rules, Diagnostics &di
   Program program{.kernel = std::move(original), .byBlocks = true};
   Kernel &kernel = program.kernel;
   Resources &resources = program.resources;
+  foldShuffles(kernel, program.guards);
   for (const Object *object : objectsUsed(kernel.body)) {
     resources.usesShared = true;
     resources.usesDynamicShared |= object->storage == Storage::DynamicShared;
   }
   exposeLoads(kernel);
   resources.sharedBytes = placeSharedMemory(kernel);
-  const LaneSpace lanes = numberLanes(kernel, program.guards);
+  const Grouping grouping = resources.usesShared ? Grouping::Block : chooseGrouping(kernel);
+  const auto [lanes, count] = numberLanes(kernel, grouping, program.guards);
+  if (grouping != Grouping::Block) program.groupThreads = count;
   mergeAccesses(kernel, lanes, false, true);
-  widenLoops(kernel, lanes, program.guards);
+  const Kernel unwidened = kernel;
+  resources.hasWideLoops = widenLoops(kernel, lanes, count, program.guards);
   splitCounters(kernel, lanes.column, lanes.row);
+  heightenLoops(kernel, lanes, program.guards);
   settleShapes(kernel, lanes, false, true);
-  vectorize(program,
-            {kernel, rules, lanes, lanes.width ? builtin(Builtin::BlockThreads, 0) : builtin(Builtin::BlockDim, 0)},
+  planLookAhead(kernel, unwidened, lanes, program.guards);
+  vectorize(program, {.kernel = kernel, .rules = rules, .lanes = lanes, .count = count, .inLockStep = true},
             diagnostics);
+  assignBuffers(resources.mailboxes);
   return program;
 }
 
 /// The longest tile that fits local memory.
 unsigned chooseTileLanes(const Program &program, const Target &target) {
   constexpr std::uint64_t kGranule = 256;
+  constexpr std::uint64_t kBankOffset = 256;
   constexpr std::uint64_t kPanelBytes = 32 * 1024 + 64;
   const Resources &resources = program.resources;
-  std::uint64_t perLane = 4 * (resources.workSlots + resources.scratchTensors + (resources.usesLaneNumbers ? 1 : 0));
+  const unsigned blockTensors = resources.hasWideLoops ? resources.scratch.allTensors() : 0;
+  const unsigned tensors = resources.workSlots + resources.scratch.allTensors() + resources.wideScratch.allTensors();
+  std::uint64_t perLane = 4 * (tensors - blockTensors);
+  constexpr std::uint64_t kPatternBytes = 21 * 1024;
+  std::uint64_t perBlock =
+      (resources.usesPatterns ? kPatternBytes : 0) + tensors * kBankOffset + blockTensors * 4 * kMaxBlockThreads;
+  for (const Mailbox &mailbox : resources.mailboxes) {
+    const unsigned bytes = mailbox.buffers * sizeOf(mailbox.tensor->type);
+    perLane += mailbox.isWide ? bytes : 0;
+    perBlock += (mailbox.isWide ? 0 : bytes * kMaxBlockThreads) + mailbox.buffers * kBankOffset;
+  }
   perLane += resources.arrayBytesPerLane;
   for (const Window &window : resources.windows) perLane += 2 * window.bytesPerLane();
   const std::uint64_t fixed = (resources.usesGlobalMemory ? kSupportLocalBytes : 1024) +
                               (resources.asserts ? 1024 : 0) + resources.sharedBytes +
                               (resources.usesDynamicShared ? kDynamicSharedBytes : 0) +
-                              resources.panels.size() * kPanelBytes;
+                              resources.panels.size() * kPanelBytes + perBlock;
   // Helpers take up to 8192 lanes. A block gains from more than its own only in a wide loop, and a panel from fewer.
   const bool usesHelpers = !resources.headers.empty();
-  const bool isWide = anyNode(program.kernel.body, [](const Expr &node) { return node.text == "kTileLanes"; });
-  const std::uint64_t most = !resources.panels.empty() || (program.byBlocks && !isWide) ? 2048
-                             : usesHelpers                                              ? 8192
-                                                                                        : 16384;
+  const std::uint64_t most = !resources.panels.empty() || (program.byBlocks && !resources.hasWideLoops) ? 2048
+                             : usesHelpers                                                              ? 8192
+                                                                                                        : 16384;
   const std::uint64_t fewest = program.byBlocks ? kMaxBlockThreads : kGranule;
   const std::uint64_t lanes =
       fixed > target.localBytes

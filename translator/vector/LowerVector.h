@@ -25,10 +25,15 @@ enum Mark : unsigned {
   kLate = 1 << 8,    ///< A load that an earlier store of the kernel may have changed the result of.
   kWide = 1 << 9,    ///< A loop that makes many trips of a thread-strided loop at once. Its second operand is the step.
   kSlices = 1 << 10, ///< The part of a wide loop that must go trip by trip. Its operand is the trip's number.
+  kEarly = 1 << 11,  ///< A load of a block whose memory no store changes first, so that it may be fetched early.
+  kForeseen = 1 << 12, ///< And whose first address can be worked out before the block runs.
+  kTall = 1 << 13,     ///< A loop down a tile, that takes many rows at once. Its second operand is how many are left.
 };
 
 /// What CUDA allows a launch unless the program asks for more.
 inline constexpr std::uint64_t kDynamicSharedBytes = 48 * 1024;
+
+inline constexpr unsigned kMaxBlockThreads = 1024;
 
 /// Thrown where the vector rung cannot go on.
 struct Unsupported {
@@ -46,6 +51,24 @@ struct Window {
   unsigned bytesPerLane() const { return elementsPerLane * ir::sizeOf(tensor->type); }
 };
 
+/// The queue of one load or store of a block.
+struct Mailbox {
+  const ir::Variable *queue = nullptr;
+  const ir::Variable *tensor = nullptr; ///< Of the type in memory.
+  bool isInput = false;
+  bool isWide = false; ///< It holds a tile's lanes and not just a block's.
+  unsigned buffers = 1;
+};
+
+/// What helpers need of a `cu2asc::Scratch`.
+struct ScratchNeeds {
+  bool isUsed = false;
+  bool laneNumbers = false;
+  unsigned tensors = 0;
+
+  unsigned allTensors() const { return tensors + (laneNumbers ? 1 : 0); }
+};
+
 /// Where a tensor lives in the work area, whose slots have 4 bytes a lane.
 struct Placement {
   const ir::Variable *tensor = nullptr;
@@ -60,12 +83,14 @@ struct Resources {
   std::vector<Placement> tensors;
   std::vector<const ir::Variable *> panels; ///< Each has the type in memory.
   unsigned workSlots = 0;
-  unsigned scratchTensors = 0;
-  bool usesScratch = false;
-  bool usesLaneNumbers = false;
+  std::vector<Mailbox> mailboxes;
+  ScratchNeeds scratch;
+  ScratchNeeds wideScratch; ///< For wide loops. Where there are any, `scratch` holds only a block's lanes.
+  bool hasWideLoops = false;
   bool usesMasks = false;
   bool usesGlobalMemory = false;
   bool usesShared = false;
+  bool usesPatterns = false;
   bool usesDynamicShared = false;
   bool asserts = false;
   std::uint64_t sharedBytes = 0;
@@ -81,6 +106,7 @@ struct Extent {
 struct Program {
   ir::Kernel kernel;
   bool byBlocks = false;
+  ir::ExprPtr groupThreads;        ///< Where a core takes part of a block at a time, the threads in a part.
   std::vector<Extent> extents;     ///< Of the axes, innermost first, as the launcher computes them.
   std::vector<ir::ExprPtr> guards; ///< What the launcher must find true.
   ir::ExprPtr rowLanes;            ///< If set, a tile is a whole number of rows of this many lanes.

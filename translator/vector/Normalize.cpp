@@ -5,6 +5,7 @@
 #include "translator/passes/Passes.h"
 #include "translator/vector/Lanes.h"
 #include "translator/vector/LowerVector.h"
+#include "translator/vector/Warps.h"
 
 namespace cu2asc::vector {
 namespace {
@@ -191,7 +192,8 @@ ExprPtr stepOf(const Stmt &stmt) {
 const char *whyUnsupported(const Stmt &stmt, bool inLockStep) {
   if (stmt.is(Effect::Print)) return "it prints";
   if (stmt.is(Effect::GridBarrier) || stmt.is(Effect::Fence)) return "its blocks wait for each other";
-  if (stmt.is(Effect::BarrierCount) || stmt.is(Effect::Match) || stmt.is(Effect::WarpReduce))
+  if (stmt.is(Effect::BarrierCount) || stmt.is(Effect::Match) ||
+      (stmt.is(Effect::WarpReduce) && !(hasFold(stmt.op, stmt.operands[0]->type) && stmt.operands[1]->is(0xffffffff))))
     return "the vector unit has no form of this collective";
   const char *why = nullptr;
   for (const ExprPtr &operand : stmt.operands) {

@@ -1,4 +1,5 @@
 // Expressions: each operation becomes the instruction or helper that `rules/vector/` gives for it.
+#include "translator/analysis/Polynomial.h"
 #include "translator/ir/Build.h"
 #include "translator/vector/Vectorizer.h"
 #include "translator/vector/WideValues.h"
@@ -29,6 +30,12 @@ void Vectorizer::emit(Stmt stmt, unsigned marks) {
   stmt.marks |= marks;
   stmt.place = place_;
   out_->push_back(std::move(stmt));
+}
+
+std::string Vectorizer::useScratch(unsigned tensors, bool laneNumbers) {
+  ScratchNeeds &needs = context_.isWide ? resources_.wideScratch : resources_.scratch;
+  needs = {true, needs.laneNumbers || laneNumbers, std::max(needs.tensors, tensors)};
+  return context_.isWide ? "wideScratch" : "scratch";
 }
 
 ExprPtr Vectorizer::newTensor(Type type) {
@@ -70,7 +77,10 @@ ExprPtr Vectorizer::compute(const ExprPtr &expr, const ExprPtr &dst) {
 
 ExprPtr Vectorizer::rowsOf(const Strides &strides) const {
   const ExprPtr zero = constant(Type::I32, 0);
-  const ExprPtr &width = context_.lanes.width;
+  const bool isOneRow =
+      !context_.lanes.width ||
+      Polynomial::ideal(strides.row) == Polynomial::ideal(strides.column) * Polynomial::ideal(context_.lanes.width);
+  const ExprPtr width = isOneRow ? nullptr : context_.lanes.width;
   return targetValue(Type::I64, "cu2asc::Rows{$0, $1, $2}",
                      {brief(strides.column), width ? brief(strides.row) : zero, width ? width : zero});
 }
@@ -87,7 +97,10 @@ ExprPtr Vectorizer::ramp(const ExprPtr &expr, const Strides &strides, const Expr
   if (!context_.lanes.width)
     return instruction("ramp", Type::I32, Type::I32, {first, convert(Type::I32, strides.column)}, dst);
   const ExprPtr result = dst ? dst : newTensor(Type::I32);
-  emitHelper("cu2asc/lane_rows.h", "cu2asc::RampRows", {result, first, rowsOf(strides)}, false, kDefines);
+  resources_.headers.insert("cu2asc/lane_rows.h");
+  emit(targetStatement("cu2asc::RampRows($0, $1, $2, " + useScratch(1, true) + ", $3);",
+                       {result, first, rowsOf(strides), context_.count}),
+       kDefines | kCompute);
   return result;
 }
 
@@ -132,13 +145,11 @@ void Vectorizer::emitRule(const VectorRule &rule, const ExprPtr &dst, const std:
     all.push_back(operand);
   }
   replaceAll(text, "{dst}", "$0");
-  replaceAll(text, "{scratch}", "scratch");
+  if (text.find("{scratch}") != std::string::npos)
+    replaceAll(text, "{scratch}", useScratch(rule.scratch, rule.laneNumbers));
   replaceAll(text, "{count}", "$" + std::to_string(all.size()));
   all.push_back(context_.count);
   if (!rule.header.empty()) resources_.headers.insert(rule.header);
-  resources_.usesScratch |= rule.emit.find("{scratch}") != std::string::npos;
-  resources_.usesLaneNumbers |= rule.laneNumbers;
-  resources_.scratchTensors = std::max(resources_.scratchTensors, rule.scratch);
   emit(targetStatement(text, std::move(all)),
        marks | kCompute | (rule.inPlace ? kInPlace : 0) | (rule.emit.starts_with("AscendC::") ? kUnordered : 0));
 }
@@ -147,12 +158,10 @@ ExprPtr Vectorizer::helperCall(const char *header, Type type, const std::string 
                                std::vector<ExprPtr> arguments, bool isMasked) {
   constexpr unsigned kHelperScratch = 4;
   resources_.headers.insert(header);
-  resources_.usesScratch = resources_.usesLaneNumbers = true;
-  resources_.scratchTensors = std::max(resources_.scratchTensors, kHelperScratch);
   if (isMasked && context_.mask) arguments.push_back(context_.mask);
   std::string text = function + "(";
   for (std::size_t i = 0; i < arguments.size(); ++i) text += "$" + std::to_string(i) + ", ";
-  text += "scratch, $" + std::to_string(arguments.size()) + ")";
+  text += useScratch(kHelperScratch, true) + ", $" + std::to_string(arguments.size()) + ")";
   arguments.push_back(context_.count);
   return targetValue(type, text, std::move(arguments));
 }

@@ -9,7 +9,7 @@ namespace cu2asc::vector {
 /// Whether the expression is a tensor, or a view of one from some lane on.
 bool isTensor(const ir::ExprPtr &expr);
 
-/// Its parts are in Control.cpp, Values.cpp, LaneLoops.cpp, GlobalAccesses.cpp and BlockAccesses.cpp.
+/// Its parts are in the files that the comments below name.
 class Vectorizer {
 public:
   struct Input {
@@ -19,6 +19,7 @@ public:
     ir::ExprPtr count; ///< Of the lanes in a tile or block.
     std::vector<Transfer> transfers;
     bool rootsAreApart = false;
+    bool inLockStep = false;
   };
 
   Vectorizer(Input input, Resources &resources, Diagnostics &diagnostics);
@@ -40,6 +41,15 @@ private:
     bool isNarrowed = false;
     unsigned id = 0;
     std::vector<std::pair<ExprPtr, ExprPtr>> computed; ///< Expressions, and the tensors that hold them.
+    bool isWide = false;
+  };
+
+  /// A load that goes through an inbox.
+  struct InboxUse {
+    ExprPtr inbox;
+    ExprPtr first;
+    ExprPtr rows;
+    bool isForeseen;
   };
 
   /// A load in a loop that reads many trips ahead.
@@ -82,6 +92,8 @@ private:
                   unsigned marks = 0);
   ExprPtr helperCall(const char *header, Type type, const std::string &function, std::vector<ExprPtr> arguments,
                      bool isMasked);
+  /// Gives the name of the `cu2asc::Scratch` for the current lanes.
+  std::string useScratch(unsigned tensors, bool laneNumbers);
   void emit(Stmt stmt, unsigned marks = 0);
   ExprPtr rowsOf(const Strides &strides) const;
   std::optional<Strides> elementStrides(const ExprPtr &address, Type type) const;
@@ -116,6 +128,24 @@ private:
   ExprPtr shuffle(const Stmt &stmt);
   ExprPtr ballot(const Stmt &stmt);
 
+  // Folds.cpp. Those that give a bool emit nothing unless it is true.
+  ExprPtr foldWarps(const Stmt &stmt);
+  bool foldTrips(const Stmt &slices);
+  bool mergeShared(const Block &block, std::size_t index);
+  bool storeFromLeaders(const Stmt &branch);
+
+  // TallLoops.cpp
+  void lowerTallLoop(const Stmt &loop);
+  /// A uniform test that every lane of a 2-D block passes the branch; null where that is not worth a second version.
+  ExprPtr testOfCorners(const Stmt &branch) const;
+
+  // Mailboxes.cpp
+  const Mailbox *openMailbox(const Stmt &stmt);
+  ExprPtr loadFromInbox(const Stmt &stmt);
+  bool storeToOutbox(const Stmt &stmt);
+  /// Ends a wide loop's body by fetching for the next pass through it, which has `count` lanes.
+  void fetchAhead(const ExprPtr &goesOn, const ExprPtr &count, Block &body);
+
   const ir::Kernel &kernel_;
   const VectorRules &rules_;
   const std::vector<Transfer> transfers_;
@@ -124,14 +154,18 @@ private:
   const ir::VariableCounts assignments_;
   Resources &resources_;
   Diagnostics &diagnostics_;
+  const bool inLockStep_;
 
   Context context_;
   unsigned contexts_ = 0;
   Block *out_ = nullptr;
   SourcePlace place_;
   ir::Substitution tensors_;
-  ir::VariableSet setWide_;    ///< In a wide loop, the variables that have a row for each trip.
-  ir::Substitution perThread_; ///< In a wide loop, the tensors that were repeated for it.
+  ExprPtr wideStep_;
+  const ir::Variable *wideFirst_ = nullptr; ///< The counter of the wide loop.
+  std::vector<InboxUse> inboxUses_;         ///< In the wide loop.
+  ir::VariableSet setWide_;                 ///< In a wide loop, the variables that have a row for each trip.
+  ir::Substitution perThread_;              ///< In a wide loop, the tensors that were repeated for it.
   llvm::DenseMap<const ir::Variable *, unsigned> homes_; ///< The context of each variable's first assignment.
   llvm::DenseMap<const Stmt *, PanelUse> panels_;
   bool hasLaneLoops_ = false;

@@ -21,12 +21,13 @@ class Scratch {
 public:
   __aicore__ inline Scratch() {}
 
-  /// `capacity` is a multiple of 256 lanes, at most 8192. Each tensor takes 4 bytes a lane.
+  /// `capacity` is a multiple of 256 lanes, at most 8192. Each tensor takes 4 bytes a lane, and `kBankOffset`, which
+  /// also lets a comparison of part of it run on to a whole repeat.
   __aicore__ inline void Init(AscendC::TPipe &pipe, uint32_t capacity, uint32_t tensors, bool laneNumbers) {
     capacity_ = capacity;
     tensors_ = tensors;
     if (tensors == 0 && !laneNumbers) return;
-    pipe.InitBuffer(buffer_, (tensors + (laneNumbers ? 1 : 0)) * capacity * 4);
+    pipe.InitBuffer(buffer_, (tensors + (laneNumbers ? 1 : 0)) * Pitch());
     if (!laneNumbers) return;
     Lanes<int32_t> numbers = LaneNumbers();
     AscendC::CreateVecIndex(numbers, int32_t{0}, capacity);
@@ -36,23 +37,25 @@ public:
   __aicore__ inline uint32_t Capacity() const { return capacity_; }
 
   template <typename T> __aicore__ inline Lanes<T> Get(uint32_t tensor, uint32_t tensors = 1) {
-    return buffer_.GetWithOffset<T>(tensors * capacity_ * 4 / sizeof(T), tensor * capacity_ * 4);
+    return buffer_.GetWithOffset<T>(tensors * Pitch() / sizeof(T), tensor * Pitch());
   }
 
   __aicore__ inline void Clear() {
-    AscendC::Duplicate(Get<int32_t>(0, tensors_), int32_t{0}, static_cast<int32_t>(tensors_ * capacity_));
+    AscendC::Duplicate(buffer_.Get<int32_t>(), int32_t{0}, static_cast<int32_t>(tensors_ * Pitch() / 4));
     VectorBarrier();
   }
 
   /// One of the 32 masks that fit in a tensor.
   __aicore__ inline Mask GetMask(uint32_t tensor, uint32_t which = 0) {
-    return buffer_.GetWithOffset<uint8_t>(capacity_ / 8, tensor * capacity_ * 4 + which * (capacity_ / 8));
+    return buffer_.GetWithOffset<uint8_t>(capacity_ / 8, tensor * Pitch() + which * (capacity_ / 8));
   }
 
   /// 0, 1, 2, ...
   __aicore__ inline Lanes<int32_t> LaneNumbers() { return Get<int32_t>(tensors_); }
 
 private:
+  __aicore__ inline uint32_t Pitch() const { return capacity_ * 4 + kBankOffset; }
+
   AscendC::TBuf<AscendC::TPosition::VECIN> buffer_; // DMA can both fill and empty this position.
   uint32_t capacity_ = 0;
   uint32_t tensors_ = 0;

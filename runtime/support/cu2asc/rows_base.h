@@ -25,6 +25,7 @@ __aicore__ inline uint32_t Larger(uint32_t a, uint32_t b) { return a < b ? b : a
 
 /// The same positions, with a width of 0 if they are evenly spaced.
 __aicore__ inline Rows Simplest(const Rows &rows, uint32_t count) {
+  if (count == 1) return {1, 0, 0};
   if (rows.width == 0 || rows.width >= count || rows.pitch == rows.stride * rows.width) return {rows.stride, 0, 0};
   return rows.width == 1 ? Rows{rows.pitch, 0, 0} : rows;
 }

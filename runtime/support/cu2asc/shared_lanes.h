@@ -2,7 +2,9 @@
 #pragma once
 
 #include "cu2asc/global_memory.h"
+#include "cu2asc/lane_counts.h"
 #include "cu2asc/lane_folds.h"
+#include "cu2asc/rows_inverse.h"
 
 namespace cu2asc {
 
@@ -19,6 +21,9 @@ public:
     memory_ = (__ubuf__ uint8_t *)buffer_.Get<uint8_t>().GetPhyAddr();
     detail::Steps(bytes_ / 4).Set(buffer_.Get<int32_t>(), 0);
   }
+
+  /// Takes 21 KiB more, to remember the gathers that tiles in two dimensions need.
+  __aicore__ inline void KeepPatterns(AscendC::TPipe &pipe) { patterns_.Init(pipe); }
 
   /// For use inside a `LaneLoop`, which does the waiting.
   template <typename M> __aicore__ inline __ubuf__ M &At(int32_t offset) const {
@@ -97,27 +102,25 @@ public:
     detail::CombineAsCuda<kHow>(From<L>(offset), From<L>(offset), From<L>(other), scratch, count);
   }
 
+  /// A histogram's step: adds `amount` to the int32_t at each lane's offset.
+  __aicore__ inline void Count(const Lanes<int32_t> &offsets, int32_t amount, Scratch &scratch, uint32_t count) {
+    CountSome(offsets, amount, nullptr, scratch, count);
+  }
+
+  __aicore__ inline void Count(const Lanes<int32_t> &offsets, int32_t amount, const Mask &mask, Scratch &scratch,
+                               uint32_t count) {
+    CountSome(offsets, amount, &mask, scratch, count);
+  }
+
 private:
   using Axis = detail::Axis;
+  using Extent = detail::Extent;
 
   template <typename L> static constexpr int32_t kSize = sizeof(L);
 
   /// Up to this many lanes, the scalar unit stores them sooner than a gather can.
   static constexpr uint32_t kFewLanes = 32;
   static constexpr uint32_t kFewMerged = 4;
-
-  /// The elements that rows reach, with a partial last row taken as whole.
-  struct Extent {
-    __aicore__ inline Extent(int32_t first, const Rows &rows, uint32_t count)
-        : columns{rows.stride, rows.width == 0 ? count : rows.width},
-          lines{rows.pitch, rows.width == 0 ? 1 : detail::Quotient(count - 1, rows.width) + 1},
-          begin(first + columns.Lowest() + lines.Lowest()), end(begin + columns.Span() + lines.Span() - 1) {}
-
-    Axis columns;
-    Axis lines;
-    int64_t begin;
-    int64_t end;
-  };
 
   __aicore__ inline void WaitForVector() {
     OrderPipes<AscendC::HardEvent::V_S>();
@@ -191,6 +194,42 @@ private:
     Store<L>(offset, {1, 0, 0}, merged, scratch, count);
   }
 
+  __aicore__ __attribute__((noinline)) void CountSome(const Lanes<int32_t> &offsets, int32_t amount, const Mask *mask,
+                                                      Scratch &scratch, uint32_t count) {
+    using namespace detail;
+    constexpr uint32_t kCyclesInTurn = 16;
+    constexpr uint32_t kFewCounted = 256;
+    WaitForScalar();
+    vectorWrote_ = true;
+    const uint32_t active = mask == nullptr ? count : MaskReader(*mask, count).CountSet();
+    if (active > kFewCounted) {
+      const int32_t lowest = mask == nullptr ? Fold<Combine::Min>(offsets, scratch, count)
+                                             : Fold<Combine::Min>(offsets, *mask, scratch, count);
+      const int32_t highest = mask == nullptr ? Fold<Combine::Max>(offsets, scratch, count)
+                                              : Fold<Combine::Max>(offsets, *mask, scratch, count);
+      const int32_t base = lowest & -static_cast<int32_t>(kBlockBytes);
+      const uint32_t range = static_cast<uint32_t>(highest - base) / 4 + 1;
+      const uint32_t most = Smaller(ValueCounter::kLanes, scratch.Capacity());
+      ValueCounter counter(scratch, range);
+      if (range <= ValueCounter::kMostValues && (count + most - 1) / most * counter.Cycles() < active * kCyclesInTurn) {
+        for (uint32_t done = 0; done < count; done += most) {
+          const Steps v(Smaller(most, count - done));
+          v.Add(scratch.Get<int32_t>(3), offsets[done], -base);
+          v.ShiftRight<uint32_t>(scratch.Get<int32_t>(3), scratch.Get<int32_t>(3), 2);
+          const Mask part = mask == nullptr ? Mask() : (*mask)[done / 8];
+          counter.Add(From<int32_t>(base), amount, mask == nullptr ? nullptr : &part, Smaller(most, count - done));
+        }
+        return;
+      }
+    }
+    if (active == count) return CountInTurn(offsets, amount, LaneLoop(count));
+    CountInTurn(offsets, amount, LaneLoop(*mask, count));
+  }
+
+  __aicore__ inline void CountInTurn(const Lanes<int32_t> &offsets, int32_t amount, LaneLoop &&each) const {
+    for (; each.More(); each.Next()) At<uint32_t>(offsets.GetValue(each.lane)) += static_cast<uint32_t>(amount);
+  }
+
   /// Takes scratch tensors 0 and 1.
   template <typename L> __aicore__ __attribute__((noinline)) void
   LoadAnyRows(const Lanes<L> &dst, int32_t first, const Rows &rows, Scratch &scratch, uint32_t count) {
@@ -207,6 +246,13 @@ private:
       return FillRows(dst, memory[first - first % kPerBlock], first % kPerBlock, extent.columns.count, scratch, count);
 
     const Steps v(count);
+    if (isInside && patterns_.HaveRoomFor(count)) {
+      if (!patterns_.Find(rows, count, sizeof(L), Patterns::kLoad)) {
+        RampRows(patterns_.Offsets(), static_cast<int32_t>(first - extent.begin) * kSize<L>,
+                 {rows.stride * kSize<L>, rows.pitch * kSize<L>, rows.width}, scratch, count);
+      }
+      return v.Gather(dst, memory, patterns_.Offsets(), static_cast<uint32_t>(extent.begin) * sizeof(L));
+    }
     const Lanes<int32_t> offsets = scratch.Get<int32_t>(1);
     // Where no lane lies below the first, the gather adds its address for nothing.
     const int32_t base = isInside && extent.begin == first ? first * kSize<L> : 0;
@@ -224,9 +270,8 @@ private:
     using namespace detail;
     const uint32_t active = mask == nullptr ? count : MaskReader(*mask, count).CountSet();
     const Extent extent(first, rows, count);
-    const bool isTransposed = !extent.columns.IsInside(extent.lines);
-    const Axis &inner = isTransposed ? extent.lines : extent.columns;
-    const Axis &outer = isTransposed ? extent.columns : extent.lines;
+    const Axis &inner = extent.Inner();
+    const Axis &outer = extent.Outer();
     const bool isOneToOne = inner.step != 0 && (outer.count == 1 || Distance(outer.step) >= inner.Span());
     const bool canCopy = isOneToOne && AreWholeBlocks<L>(first, rows) && Holds<L>(extent);
     const int64_t span = extent.end - extent.begin;
@@ -243,7 +288,7 @@ private:
       LoadAnyRows(values, first, rows, scratch, count);
       Steps(count).Select(values, *mask, source, values);
     }
-    if (!canCopy) return Scatter(extent, isTransposed, values, scratch);
+    if (!canCopy) return Scatter(extent, rows, values, scratch, count);
     const uint32_t pitch = static_cast<uint32_t>(rows.pitch);
     CopyRows(buffer_.Get<L>()[first], values, {pitch / kPerBlockOf<L>, rows.width / kPerBlockOf<L>}, rows.width, count);
   }
@@ -261,57 +306,29 @@ private:
     }
   }
 
-  /// There is no scatter, so each element that the rows reach works out which lane, if any, is stored there.
-  template <typename L>
-  __aicore__ inline void Scatter(const Extent &extent, bool isTransposed, const Lanes<L> &values, Scratch &scratch) {
+  template <typename L> __aicore__ inline void Scatter(const Extent &extent, const Rows &rows, const Lanes<L> &values,
+                                                       Scratch &scratch, uint32_t count) {
     using namespace detail;
-    const Axis &inner = isTransposed ? extent.lines : extent.columns;
-    const Axis &outer = isTransposed ? extent.columns : extent.lines;
-    const int32_t rowBytes = static_cast<int32_t>(extent.columns.count) * kSize<L>;
-    const int32_t innerBytes = (isTransposed ? rowBytes : kSize<L>)*(inner.step < 0 ? -1 : 1);
-    const int32_t outerBytes = (isTransposed ? kSize<L> : rowBytes) * (outer.step < 0 ? -1 : 1);
-    const int32_t lowestLane = (innerBytes < 0 ? -innerBytes * static_cast<int32_t>(inner.count - 1) : 0) +
-                               (outerBytes < 0 ? -outerBytes * static_cast<int32_t>(outer.count - 1) : 0);
-    const uint32_t innerStep = static_cast<uint32_t>(Distance(inner.step));
-    const uint32_t outerStep = static_cast<uint32_t>(Distance(outer.step));
-    const Lanes<int32_t> miss = scratch.Get<int32_t>(0);
-    const Lanes<int32_t> offsets = scratch.Get<int32_t>(1);
-    const Lanes<int32_t> index = scratch.Get<int32_t>(2);
     const int64_t size = bytes_ / sizeof(L);
     const int32_t end = static_cast<int32_t>(extent.end < size ? extent.end : size);
     int32_t start = static_cast<int32_t>(extent.begin < 0 ? 0 : extent.begin / kPerBlockOf<L> * kPerBlockOf<L>);
-    for (; start < end; start += static_cast<int32_t>(scratch.Capacity())) {
+    const bool isKept = Holds<L>(extent) && patterns_.HaveRoomFor(end - start);
+    const bool isKnown = isKept && patterns_.Find(rows, count, sizeof(L), static_cast<uint32_t>(extent.begin - start));
+    for (uint32_t done = 0; start < end;
+         done += scratch.Capacity(), start += static_cast<int32_t>(scratch.Capacity())) {
       const uint32_t elements = Smaller(scratch.Capacity(), static_cast<uint32_t>(end - start));
-      const Steps v(RoundUp(elements, 64));
-      // Each index is a guess that is clamped to its axis; `miss` is how far the guesses land from the element.
-      v.Add(miss, scratch.LaneNumbers(), static_cast<int32_t>(start - extent.begin));
-      if (outer.count > 1) {
-        DivideSmall(v, offsets, miss, outerStep);
-        v.Min(offsets, offsets, outer.count - 1);
-        v.Mul(index, offsets, outerStep);
-        v.Sub(miss, miss, index);
-        v.Mul(offsets, offsets, outerBytes);
-      }
-      innerStep == 1 ? v.Max(index, miss, 0) : DivideSmall(v, index, miss, innerStep);
-      v.Min(index, index, inner.count - 1);
-      if (innerStep == 1) v.Sub(miss, miss, index);
-      v.Mul(outer.count > 1 || innerStep != 1 ? index : offsets, index, innerBytes);
-      if (outer.count > 1) v.Add(offsets, offsets, index);
-      if (innerStep != 1) { // With no tensor to spare, the test is scaled as the index is.
-        if (outer.count == 1) v.Set(offsets, index);
-        v.Mul(miss, miss, innerBytes);
-        v.Mul(index, index, innerStep);
-        v.Sub(miss, miss, index);
-      }
-      if (lowestLane != 0) v.Add(offsets, offsets, lowestLane);
-      v.Compare(scratch.GetMask(2), miss, CMPMODE::EQ, 0);
+      const Lanes<int32_t> offsets = isKept ? patterns_.Offsets()[done] : scratch.Get<int32_t>(1);
+      const Mask isStored = isKept ? patterns_.Hits()[done / 8] : scratch.GetMask(2);
+      if (!isKnown)
+        FindLanes<L>(offsets, isStored, extent, static_cast<int32_t>(start - extent.begin), scratch, elements);
       const Lanes<L> memory = buffer_.Get<L>()[start];
-      Steps(elements).Gather(As<L>(miss), values, offsets);
-      Steps(elements).Select(memory, scratch.GetMask(2), As<L>(miss), memory);
+      Steps(elements).Gather(scratch.Get<L>(0), values, offsets);
+      Steps(elements).Select(memory, isStored, scratch.Get<L>(0), memory);
     }
   }
 
   AscendC::TBuf<AscendC::TPosition::VECIN> buffer_;
+  detail::Patterns patterns_;
   __ubuf__ uint8_t *memory_ = nullptr;
   uint32_t bytes_ = 0;
   // What each unit has done that the other has not yet waited for.

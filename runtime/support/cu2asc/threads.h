@@ -69,6 +69,22 @@ public:
     StepBlock();
   }
 
+  /// Through this core's share of the groups of `threads`, a number that divides a block's rows.
+  __aicore__ inline void StartGroups(uint64_t core, uint32_t threads) {
+    const uint32_t groups = grid_.blockThreads / threads;
+    const uint64_t first = TakeShare(core, grid_.blocks * groups);
+    MoveToBlock(first / groups);
+    threadIdx = Split(first % groups * threads, grid_.blockDim);
+  }
+  __aicore__ inline void NextGroup(uint32_t threads) {
+    --remaining_;
+    threadIdx.x += threads - 1;
+    Step(threadIdx, grid_.blockDim);
+    if (threadIdx.z != grid_.blockDim.z) return;
+    threadIdx.z = 0;
+    StepBlock();
+  }
+
   /// Through the threads of the current block.
   __aicore__ inline void FirstThread() {
     thread = 0;

@@ -209,6 +209,7 @@ __aicore__ inline uint32_t LanesUpTo(T first, typename detail::Exactly<T>::Type 
 
 /// The lanes that the next trips of a thread-strided loop fill, at `width` lanes a trip.
 __aicore__ inline uint32_t LanesOfTrips(int64_t remaining, int64_t step, uint32_t width, uint32_t capacity) {
+  if (step == width && remaining <= capacity - width) return static_cast<uint32_t>(remaining);
   const int64_t wholeTrips = remaining / step;
   if (wholeTrips >= capacity / width) return capacity / width * width;
   const int64_t rest = remaining % step;

@@ -1,0 +1,107 @@
+// The reductions of a block in lock-step: over the trips of a wide loop, over a warp, and up a tree in shared memory.
+#include "translator/analysis/Polynomial.h"
+#include "translator/ir/Build.h"
+#include "translator/vector/Normalize.h"
+#include "translator/vector/Vectorizer.h"
+#include "translator/vector/Warps.h"
+
+#include <llvm/ADT/Sequence.h>
+
+namespace cu2asc::vector {
+namespace {
+
+using namespace ir;
+
+constexpr const char *kHeader = "cu2asc/lane_folds.h";
+
+std::string combine(Op op) {
+  return std::string("cu2asc::Combine::") + (op == Op::Add ? "Add" : op == Op::Min ? "Min" : "Max");
+}
+
+bool isShared(const Stmt &stmt) { return addressIn(stmt) && addressIn(stmt)->type == Type::LocalPointer; }
+
+} // namespace
+
+ExprPtr Vectorizer::foldWarps(const Stmt &stmt) {
+  const ExprPtr source = tensorOf(stmt.operands[0]);
+  const ExprPtr result = newTensor(stmt.target->type);
+  emitHelper(kHeader, "cu2asc::FoldWarps<" + combine(stmt.op) + ">", {result, source}, false, kDefines);
+  return result;
+}
+
+bool Vectorizer::foldTrips(const Stmt &slices) {
+  const VariableCounts assignments = countAssignments(slices.body);
+  const auto termOf = [&](const Stmt &stmt) -> const Variable * {
+    if (!stmt.is(Stmt::Kind::Assign) || !combinerOf(*stmt.operands[0]) || assignments.lookup(stmt.target) != 1)
+      return nullptr;
+    const std::vector<ExprPtr> &operands = stmt.operands[0]->operands;
+    const std::size_t own = operands[0]->variable == stmt.target ? 0 : 1;
+    const Variable *term = operands[1 - own]->variable;
+    return operands[own]->variable == stmt.target && setWide_.contains(term) && shapes_.varies(term) ? term : nullptr;
+  };
+  if (!llvm::all_of(slices.body, termOf)) return false;
+  const bool wasWide = std::exchange(context_.isWide, false); // It needs scratch for one row only.
+  for (const Stmt &stmt : slices.body) {
+    emitHelper(kHeader, "cu2asc::FoldRows<" + combine(*combinerOf(*stmt.operands[0])) + ">",
+               {tensors_[stmt.target], tensors_[termOf(stmt)], context_.lanes.width}, false);
+  }
+  context_.isWide = wasWide;
+  return true;
+}
+
+bool Vectorizer::mergeShared(const Block &block, std::size_t index) {
+  const Stmt &store = block[index];
+  const ExprPtr &value = store.operands[1];
+  if (index < 2 || context_.mask || context_.lanes.width || !combinerOf(*value)) return false;
+  std::vector<ExprPtr> offsets;
+  for (const Stmt *load : {&block[index - 2], &block[index - 1]}) {
+    if (!isLoad(*load) || !isShared(*load) || assignments_.lookup(load->target) != 1) return false;
+    const ExprPtr offset = addressIn(*load)->operands[0];
+    const auto strides = elementStrides(offset, value->type);
+    const auto isLoaded = [&](const ExprPtr &operand) { return operand->variable == load->target; };
+    if (!strides || !strides->column->is(1) || llvm::none_of(value->operands, isLoaded)) return false;
+    offsets.push_back(offset);
+  }
+  const Polynomial stored = Polynomial::exact(store.operands[0]->operands[0]);
+  if (Polynomial::exact(offsets[0]) != stored) std::swap(offsets[0], offsets[1]);
+  if (Polynomial::exact(offsets[0]) != stored) return false;
+  emitHelper("cu2asc/shared_lanes.h",
+             "shared.Merge<" + combine(*combinerOf(*value)) + ", " + memoryTypeName(value->type) + ">",
+             {context_.lanes.atFirstLane(offsets[0]), context_.lanes.atFirstLane(offsets[1])}, false);
+  return true;
+}
+
+bool Vectorizer::storeFromLeaders(const Stmt &branch) {
+  constexpr unsigned kMaxWarps = 32;
+  if (context_.mask || context_.lanes.width || !branch.otherwise.empty()) return false;
+  const auto isPlainStore = [&](const Stmt &stmt) {
+    return stmt.is(Stmt::Kind::Store) && isShared(stmt) && laneType(accessedType(stmt)) &&
+           sizeOf(accessedType(stmt)) == 4;
+  };
+  if (!llvm::all_of(branch.body, isPlainStore)) return false;
+  const ThreadNumbers threads(kernel_.body, context_.lanes.column);
+  if (!threads.follows(branch.operands[0], [](unsigned thread) { return thread % kWarpSize == 0; })) return false;
+
+  const auto offsetIn = [&](unsigned warp, const Stmt &store) {
+    return threads.in(warp * kWarpSize, store.operands[0]->operands[0]);
+  };
+  const auto fillsRun = [&](const Stmt &store) {
+    return !varies(offsetIn(0, store)) && llvm::all_of(llvm::seq(kMaxWarps), [&](unsigned warp) {
+      return Polynomial::exact(offsetIn(warp, store)) == Polynomial::exact(offsetIn(0, store)) + Polynomial(4 * warp);
+    });
+  };
+  if (!llvm::all_of(branch.body, fillsRun)) return false;
+  const ExprPtr warps = binary(Op::Div, binary(Op::Add, context_.count, kWarpSize - 1), kWarpSize);
+  for (const Stmt &store : branch.body) {
+    const ExprPtr values = tensorOf(store.operands[1]);
+    const ExprPtr kept = newTensor(values->type);
+    const ExprPtr count = std::exchange(context_.count, warps);
+    emitHelper(kHeader, "cu2asc::KeepEvery", {kept, values, constant(Type::I32, kWarpSize)}, false, kDefines);
+    emitHelper("cu2asc/shared_lanes.h", "shared.Store<" + memoryTypeName(kept->type) + ">",
+               {offsetIn(0, store), rowsOf({constant(Type::I64, 1), nullptr}), kept}, false);
+    context_.count = count;
+  }
+  return true;
+}
+
+} // namespace cu2asc::vector

@@ -40,6 +40,7 @@ public:
 
   /// The tensor is good until `Release` or `Fetch`, and must not be written.
   __aicore__ inline Lanes<M> Take(const __gm__ M *first, const Rows &rows, uint32_t count) {
+    if (first == expected_.first) expected_.count = 0; // The note was about this block, if the last one took nothing.
     Fetch(first, rows, count);
     if (isOnItsWay_) Arrive();
     return lanes_;

@@ -31,6 +31,12 @@ INSTANTIATE_TEST_SUITE_P(
                      testing::Values("scalar", "auto")),
     [](const auto &info) { return std::string(std::get<0>(info.param)) + "_" + std::get<1>(info.param); });
 
+TEST(Shrunk, KernelsAreEquivalentOnTheVectorUnit) {
+  const Outcome outcome = runWithReport({"verify", programPath("shrunk")});
+  ASSERT_EQ(outcome.verdict(), "equivalent") << outcome.err << outcome.out;
+  for (const nlohmann::json &kernel : outcome.report.at("kernels")) EXPECT_EQ(kernel.at("lowering"), "vector") << kernel;
+}
+
 TEST(Refusals, OneRunNamesEveryPlace) {
   const Outcome outcome = runWithReport({"translate", programPath("refused")});
   ASSERT_EQ(outcome.exitCode, 2) << outcome.err;

@@ -46,6 +46,21 @@ bool removeUnread(Block &body, const Resources &resources) {
   return removed;
 }
 
+/// Whether what the window held before is still needed once `source` has its first value.
+bool isBusy(llvm::ArrayRef<Stmt> statements, const Variable *source, const ExprPtr &window) {
+  bool hasBegun = false;
+  for (const Stmt &stmt : statements) {
+    bool usesSource = false, usesWindow = false;
+    forEachNode(stmt, [&](const ExprPtr &node) {
+      usesSource |= node->variable == source;
+      usesWindow |= equal(node, window);
+    });
+    if (usesWindow && (hasBegun || (usesSource && (stmt.marks & kInPlace) == 0))) return true;
+    hasBegun |= usesSource;
+  }
+  return false;
+}
+
 /// A value that is copied to an output, at the end of its life, may as well live there.
 void computeInWindows(Block &body, const Resources &resources) {
   const VariableCounts mentions = countReads(body);
@@ -59,6 +74,7 @@ void computeInWindows(Block &body, const Resources &resources) {
       if (countReads(Block(block.begin(), block.begin() + static_cast<std::ptrdiff_t>(i) + 1)).lookup(source) !=
           mentions.lookup(source))
         continue;
+      if (isBusy(llvm::ArrayRef(block).take_front(i), source, window)) continue;
       block.erase(block.begin() + static_cast<std::ptrdiff_t>(i));
       replace(block, [&](const ExprPtr &node) { return node->variable == source ? window : nullptr; });
     }

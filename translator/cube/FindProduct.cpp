@@ -55,9 +55,7 @@ public:
     findAxes(sum.trips);
     for (const ExprPtr &guard : storeGuards) narrow(guard, {&batch_, &row_, &column_});
     findDepth(sum);
-    if (const std::optional<Split> &split = space_.gridSplit())
-      for (const Axis *axis : {&batch_, &row_, &column_})
-        if (axis->unit == split->quotient) space_.requireOrder(axis->size * split->divisor, split->threads);
+    if (space_.gridSplit()) requireWholeLines(*space_.gridSplit());
 
     product_.batches = batch_.size;
     product_.rows = row_.size;
@@ -232,6 +230,14 @@ private:
     for (const ExprPtr &guard : b_.zeroUnless) narrow(guard, {&depth_});
     // Where only one factor is padded with zeros, an infinity in the other makes the sum NaN.
     space_.requireEqual(ofA, depth_.size);
+  }
+
+  /// The last line of a split grid may lack some of its threads.
+  void requireWholeLines(const Split &split) {
+    Polynomial lines = 1;
+    for (const Axis *axis : {&batch_, &row_, &column_})
+      if (axis->unit == split.quotient) lines = axis->size;
+    space_.requireOrder(lines * split.divisor, split.threads);
   }
 
   Matrix matrixOf(const Access &access, const Axis &down, const Axis &across) const {

@@ -202,6 +202,9 @@ std::string format(const std::string &code) {
     result.IndentWidth = 4;
     result.AccessModifierOffset = -4;
     result.ReflowComments = false;
+    // Each of these would be another pass over code that gives it nothing to do.
+    result.FixNamespaceComments = false;
+    result.SortUsingDeclarations = clang::format::FormatStyle::SUD_Never;
     result.AllowShortIfStatementsOnASingleLine = clang::format::FormatStyle::SIS_WithoutElse;
     return result;
   }();

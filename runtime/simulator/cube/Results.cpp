@@ -2,8 +2,6 @@
 #include "core/Numbers.h"
 #include "cube/CubeUnit.h"
 
-#include <optional>
-
 namespace cu2asc::sim {
 namespace {
 
@@ -68,8 +66,10 @@ public:
     if (!scalesEachColumn(p_.quantPre)) return;
     if (scales == nullptr) fail("bad-parameter", "this quantPre of Fixpipe needs a tensor of scales");
     instruction_.require(*scales, GetPhyType(scales->position) == Hardware::FIXBUF ? Hardware::FIXBUF : Hardware::L1);
-    scales_ = instruction_.read(*scales, 0, p_.nSize * sizeof(uint64_t));
-    if (!scales_->isDefined()) scales_->failUndefined("Fixpipe takes its scales from");
+    // They are loaded first, so the result may overwrite them.
+    const Span given = instruction_.read(*scales, 0, p_.nSize * sizeof(uint64_t));
+    if (!given.isDefined()) given.failUndefined("Fixpipe takes its scales from");
+    scales_.assign(given.as<uint64_t>(), given.as<uint64_t>() + p_.nSize);
   }
 
   void toRows() {
@@ -111,7 +111,7 @@ private:
           local.part(at, size_).undefine(sum.origin());
         }
         convertSum(&converted_[at], sum.data(), from_.type, to_.type, p_,
-                   scales_ ? scales_->as<uint64_t>()[column] : p_.deqScalar);
+                   scales_.empty() ? p_.deqScalar : scales_[column]);
       }
     }
     if (!to_.local)
@@ -125,7 +125,7 @@ private:
   const Local &from_;
   const FixpipeParamsV220 &p_;
   const uint32_t size_;
-  std::optional<Span> scales_;
+  std::vector<uint64_t> scales_;
   std::vector<Span> blocks_;
   std::vector<std::byte> converted_;
 };

@@ -214,7 +214,7 @@ public:
     }
     if constexpr (sizeof(M) == 1) {
       v.Cast(dst, held, RoundMode::CAST_RINT);
-    } else if (held.GetPhyAddr() != dst.GetPhyAddr()) {
+    } else if (As<uint8_t>(held).GetPhyAddr() != As<uint8_t>(dst).GetPhyAddr()) {
       Widen(v, dst, held, scratch.Get<float>(2));
     }
     next_ += tripStep_;

@@ -33,6 +33,13 @@ __global__ void endsWithinRow(const float *a, const float *b, float *c, int n) {
   c[at] = s;
 }
 
+__global__ void endsWithinOnlyRow(const float *a, const float *b, float *c, int n) {
+  const int i = blockIdx.y, j = COLUMN % n;
+  float s = 0;
+  for (int p = 0; p < n; ++p) s += a[i * n + p] * b[p * n + j];
+  c[i * n + j] = s;
+}
+
 __global__ void wrappingIndex(const float *a, const float *b, float *c, int n) {
   const int i = ROW, j = COLUMN;
   float s = 0;
@@ -80,6 +87,7 @@ int main() {
   resultAmidFactor<<<dim3(1, 2), block>>>(a, b, a + 8, n, 8, 1, n);
   gapsBetweenBlocks<<<grid, dim3(8, 4)>>>(a, b, Floats(n * n), n);
   endsWithinRow<<<3, 35>>>(a, b, Floats(n * n), n);
+  endsWithinOnlyRow<<<dim3(2, n), 5>>>(a, b, Floats(n * n), n);
   wrappingIndex<<<grid, block>>>(a, b, Floats(n * n), n);
   skipsFactors<<<grid, block>>>(nullptr, nullptr, Floats(n * n), n, 0);
   readsOwnStore<<<grid, block>>>(a, b, c, c, n);

@@ -18,8 +18,11 @@ std::optional<CountedLoop> findCountedLoop(const Block &block, std::size_t loopI
   for (std::size_t i = loopIndex; i-- > 0;) {
     if (!anyStmt(block[i], setsCounter)) continue;
     if (!block[i].is(Stmt::Kind::Assign)) break;
-    return CountedLoop{counter, i, static_cast<std::size_t>(step - loop.body.begin()), block[i].operands[0],
-                       step->operands[0]};
+    const ExprPtr &start = block[i].operands[0];
+    const auto changesStart = [&](const Stmt &stmt) { return stmt.target && reads(start, stmt.target); };
+    for (std::size_t k = i; k < loopIndex; ++k)
+      if (anyStmt(block[k], changesStart)) return std::nullopt;
+    return CountedLoop{counter, i, static_cast<std::size_t>(step - loop.body.begin()), start, step->operands[0]};
   }
   return std::nullopt;
 }

@@ -10,7 +10,7 @@ struct CountedLoop {
   const Variable *counter = nullptr;
   std::size_t startIndex = 0; ///< Of the first assignment, in the block that holds the loop.
   std::size_t stepIndex = 0;  ///< Of the other, in the loop's body.
-  ExprPtr start;
+  ExprPtr start;              ///< Its variables keep their values until the loop begins.
   ExprPtr next;
 };
 

@@ -210,7 +210,8 @@ std::optional<Domain> absorbLoop(Domain domain) {
   const Variable *counter = counted->counter;
   std::vector<ExprPtr> tests = upperBounds(domain.kernel.body, loop.operands[0], counter);
   if (tests.empty() || !isInteger(counter->type) || sizeOf(counter->type) < 4 ||
-      counted->stepIndex + 1 != loop.body.size() || carriesValues(domain.kernel.body, loop, counter))
+      counted->stepIndex + 1 != loop.body.size() || carriesValues(domain.kernel.body, loop, counter) ||
+      isReadOutside(domain.kernel.body, loop, counter))
     return std::nullopt;
 
   const Polynomial step = Polynomial::ideal(counted->next) - Polynomial::ideal(read(counter));

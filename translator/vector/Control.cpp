@@ -148,10 +148,12 @@ ExprPtr Vectorizer::prefixLength(ExprPtr condition, const ExprPtr &count) const 
   const ExprPtr &moving = condition->operands[0];
   const auto strides = shapes_.stridesOf(moving);
   if (!strides || !strides->column->is(1) || !isInteger(moving->type) || mayWrapBelowZero(moving)) return nullptr;
-  // An unsigned argument that is added may stand for a negative number.
+  // An unsigned argument or loaded value that is added may stand for a negative number.
   const Polynomial sum = Polynomial::ideal(moving);
   const auto isOffset = [&](const ExprPtr &atom) {
-    return kernel_.findParameter(atom->variable) && sum.coefficientOf(atom).constant();
+    const auto loadsIt = [&](const Stmt &stmt) { return stmt.target == atom->variable && isLoad(stmt); };
+    return atom->variable && (kernel_.findParameter(atom->variable) || anyStmt(kernel_.body, loadsIt)) &&
+           sum.coefficientOf(atom).constant();
   };
   if (!isSigned(moving->type) && llvm::any_of(sum.atoms(), isOffset)) return nullptr;
   return targetValue(Type::U32,

@@ -40,9 +40,15 @@ std::pair<const Transfer *, std::size_t> Vectorizer::transferOf(const Stmt &stmt
 }
 
 ExprPtr Vectorizer::firstAddress(const ExprPtr &address, Type type) {
-  // An inactive first lane may have an unsigned index that has wrapped round, such as `i - 1`.
+  // An inactive first lane may have an unsigned index that has wrapped round, such as `i - 1`. So may `i + shift`,
+  // where an unsigned `shift` stands for a negative number.
+  const auto mayStandForNegative = [](const Expr &node) {
+    return node.variable && node.type == Type::U32 && !node.variable->neverNegative;
+  };
   const auto unwrapped = [&](const ExprPtr &index) {
-    if (index->type != Type::U32 || !context_.lanes.affects(index) || !mayWrapBelowZero(index)) return index;
+    if (index->type != Type::U32 || !context_.lanes.affects(index) ||
+        !(mayWrapBelowZero(index) || anyNode(index, mayStandForNegative)))
+      return index;
     resources_.headers.insert("cu2asc/lane_rows.h");
     return targetValue(Type::I64, "cu2asc::SignedIndex($0)", {index});
   };

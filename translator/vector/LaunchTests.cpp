@@ -4,6 +4,7 @@
 #include "translator/ir/Build.h"
 #include "translator/vector/Aliasing.h"
 #include "translator/vector/Lanes.h"
+#include "translator/vector/Normalize.h"
 
 namespace cu2asc::vector {
 namespace {
@@ -30,7 +31,8 @@ public:
         if (block[i].is(Stmt::Kind::Assign) && assignments.lookup(block[i].target) == 1)
           values_[block[i].target] = block[i].operands[0];
         const auto counted = findCountedLoop(block, i);
-        if (counted && assignments.lookup(counted->counter) == 2 && countsUp(block[i], *counted))
+        if (counted && assignments.lookup(counted->counter) == 2 && countsUp(block[i], *counted) &&
+            !isReadOutside(kernel.body, block[i], counted->counter))
           counters_[counted->counter] = {counted->start, block[i].operands[0]};
       }
     };

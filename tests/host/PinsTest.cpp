@@ -118,7 +118,7 @@ TEST_F(Pins, AKernelInAnInactiveBranchIsTranslatedOrBarred) {
   const char *source = R"(#include <cstdio>
 #ifdef EXTRA
 __global__ void k(int *v) { *v = 2; }
-#elif defined(A) && defined(B)
+#elif defined(LEFT) && defined(RIGHT)
 __global__ void k(int *v) { *v = 3; } // barred
 #else
 __global__ void k(int *v) { *v = 1; }
@@ -135,7 +135,7 @@ int main() {
   EXPECT_EQ(translate().linesOf("inactive-branch"), markedLines(source, "// barred"));
   EXPECT_EQ(printed(), "1");
   EXPECT_EQ(printed({"-DEXTRA"}), "2");
-  EXPECT_THAT(printed({"-DA", "-DB"}), HasSubstr(kStale));
+  EXPECT_THAT(printed({"-DLEFT", "-DRIGHT"}), HasSubstr(kStale));
 }
 
 } // namespace

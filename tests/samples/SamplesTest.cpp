@@ -38,7 +38,8 @@ std::string image(int width, int height, bool isMirrored) {
 TEST(Flip, MirrorsAnyHeightAndWidth) {
   const ScratchFolder scratch;
   const std::string program = scratch / "flip";
-  const Outcome built = runTool({"cc", "--cce-auto-sync=off", sourcePath("samples/flip/ascend/flip.asc"), "-o", program});
+  const Outcome built = runTool({"cc", "--cce-auto-sync=off", "-I", sourcePath("samples/flip/ascend"),
+                                 sourcePath("samples/flip/ascend/flip.asc"), "-o", program});
   ASSERT_EQ(built.exitCode, 0) << built.err;
   // Heights that the cores do not divide, rows that are no multiple of 32 bytes, and rows longer than a tile.
   for (const auto &[width, height] : {std::pair(1, 1), {2, 49}, {11, 300}, {32, 48}, {1001, 7}, {20011, 50}}) {

@@ -3,6 +3,7 @@
 #include "translator/analysis/Polynomial.h"
 #include "translator/ir/Build.h"
 #include "translator/passes/Passes.h"
+#include "translator/vector/Aliasing.h"
 #include "translator/vector/Lanes.h"
 #include "translator/vector/LowerVector.h"
 #include "translator/vector/Warps.h"
@@ -15,7 +16,7 @@ using Kind = Stmt::Kind;
 
 class LoadExposer {
 public:
-  explicit LoadExposer(const Kernel &kernel) : kernel_(kernel) {}
+  explicit LoadExposer(const Kernel &kernel) : kernel_(kernel), aliasing_(kernel) {}
 
   Block expand(Stmt stmt) {
     Block result;
@@ -23,7 +24,9 @@ public:
     if (stmt.is(Kind::While)) {
       Block again;
       const ExprPtr condition = expose(stmt.operands[0], result);
-      if (!result.empty()) {
+      if (givesSameEachTrip(result, stmt.body)) {
+        stmt.operands[0] = condition;
+      } else {
         const Variable *goesOn = kernel_.temporary("goes_on", Type::Bool);
         result.push_back(assign(goesOn, condition));
         again.push_back(assign(goesOn, expose(stmt.operands[0], again)));
@@ -44,6 +47,20 @@ public:
   }
 
 private:
+  /// Whether the loads of a loop's test, as in `j < ends[row]`, need run only once.
+  bool givesSameEachTrip(const Block &loads, const Block &body) const {
+    const VariableSet changing = variablesAssigned(body);
+    if (anyNode(loads, [&](const Expr &node) { return node.isVolatile || changing.contains(node.variable); }))
+      return false;
+    if (!loads.empty() && anyStmt(body, [](const Stmt &stmt) { return stmt.is(Effect::Barrier); })) return false;
+    const std::vector<Access> inBody = aliasing_.accessesIn(body);
+    return llvm::none_of(aliasing_.accessesIn(loads), [&](const Access &load) {
+      return llvm::any_of(inBody, [&](const Access &other) {
+        return other.writes && (other.root == load.root || aliasing_.mayOverlap(other, load));
+      });
+    });
+  }
+
   ExprPtr expose(const ExprPtr &expr, Block &before) {
     if (!mayFault(expr)) return expr;
     const std::vector<ExprPtr> &operands = expr->operands;
@@ -79,6 +96,7 @@ private:
   }
 
   const Kernel &kernel_;
+  const Aliasing aliasing_;
 };
 
 bool isLinear(const Expr &node) {

@@ -62,7 +62,7 @@ __global__ void withRemainder(const float *x, float *y, int n) { // vector
     for (int j = n / 4 * 4 + i; j < n; j += blockDim.x * gridDim.x) y[j] = tanhf(x[j]);
 }
 
-__global__ void counterOutlivesLoop(const float2 *x, float2 *y, int n) { // mixed
+__global__ void counterOutlivesLoop(const float2 *__restrict__ x, float2 *y, int n) { // mixed
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     for (; i < n / 2; i += blockDim.x * gridDim.x) y[i] = make_float2(x[i].x * 2, x[i].y * 2);
     if (n % 2 == 1 && i == n / 2) y[i].x = x[i].x * 2;

@@ -14,6 +14,7 @@ struct Program {
   std::vector<std::string> definitions; ///< "NAME" or "NAME=value".
   std::string target = "a2";
   std::string cudaArch = "sm_80";
+  std::vector<std::string> linkFlags; ///< "-lNAME" or "-LDIR", for host libraries.
 };
 
 } // namespace cu2asc

@@ -21,12 +21,39 @@ Key keyOf(const Observation &observation) {
   return {observation.occasion, observation.allocation, offset, observation.bytes * observation.rows};
 }
 
+/// The numbers of each size's allocations, by host thread in the order that the threads started.
+std::map<std::size_t, std::vector<std::uint32_t>> allocationsBySize(const world::Journal &journal) {
+  std::vector<world::AllocationEvent> events = journal.allocations;
+  std::ranges::sort(events, {},
+                    [](const world::AllocationEvent &event) { return std::pair(event.thread, event.index); });
+  std::map<std::size_t, std::vector<std::uint32_t>> bySize;
+  for (const world::AllocationEvent &event : events)
+    if (event.index != world::kNoAllocation) bySize[event.size].push_back(event.index);
+  return bySize;
+}
+
 /// Finds, for each observation of the original in turn, its counterpart in another run.
 class Counterparts {
 public:
-  explicit Counterparts(const Recording *run) {
+  Counterparts(const Recording &original, const Recording *run) {
     if (!run) return;
-    for (const Observation &observation : run->journal.observations) lists_[keyOf(observation)].push_back(&observation);
+    // Host threads race to allocate, so the order in time can differ from run to run.
+    const auto differ = [](const auto &a, const auto &b) { return a.thread != b.thread; };
+    if (std::ranges::adjacent_find(original.journal.allocations, differ) != original.journal.allocations.end()) {
+      auto wanted = allocationsBySize(original.journal);
+      for (const auto &[size, numbers] : allocationsBySize(run->journal))
+        if (numbers.size() == wanted[size].size())
+          for (const auto [own, originals] : llvm::zip(numbers, wanted[size])) renumbered_[own] = originals;
+    }
+    for (const Observation &observation : run->journal.observations)
+      lists_[keyInOriginal(observation)].push_back(&observation);
+  }
+
+  Key keyInOriginal(const Observation &observation) const {
+    Key key = keyOf(observation);
+    if (const auto found = renumbered_.find(observation.allocation); found != renumbered_.end())
+      std::get<std::uint32_t>(key) = found->second;
+    return key;
   }
 
   const Observation *next(const Observation &wanted) {
@@ -41,6 +68,7 @@ public:
   }
 
 private:
+  std::map<std::uint32_t, std::uint32_t> renumbered_;
   std::map<Key, std::deque<const Observation *>> lists_;
 };
 
@@ -73,13 +101,17 @@ class MemoryComparer {
 public:
   MemoryComparer(const Recording &original, const Recording &translated, const Reruns &reruns,
                  const Tolerance &tolerance)
-      : original_(original), translated_(translated), tolerance_(tolerance), inTranslated_(&translated),
-        inReruns_{Counterparts(pointerTo(reruns.reversed)), Counterparts(pointerTo(reruns.rounded[0])),
-                  Counterparts(pointerTo(reruns.rounded[1]))} {}
+      : original_(original), translated_(translated), tolerance_(tolerance), inTranslated_(original, &translated),
+        inReruns_{Counterparts(original, pointerTo(reruns.reversed)),
+                  Counterparts(original, pointerTo(reruns.rounded[0])),
+                  Counterparts(original, pointerTo(reruns.rounded[1]))} {}
 
   void compareAll(Comparison &comparison) {
     for (const Observation &observation : original_.journal.observations) {
-      for (std::size_t i = 0; i < inReruns_.size(); ++i) again_[i] = inReruns_[i].next(observation);
+      for (std::size_t i = 0; i < inReruns_.size(); ++i) {
+        const Observation *again = inReruns_[i].next(observation);
+        again_[i] = again && isStored(*again) ? again : nullptr;
+      }
       const Observation *counterpart = inTranslated_.next(observation);
       const bool isResult = observation.writer != 0 && observation.tags != std::string(1, '\0');
       if (!counterpart) {
@@ -88,6 +120,10 @@ public:
       }
       if (isResult) comparison.resultBytes += observation.bytes * observation.rows;
       if (counterpart->contents == observation.contents) continue;
+      if (!isStored(observation) || !isStored(*counterpart)) {
+        comparison.lacksContents = true;
+        continue;
+      }
       // Programs repeat a launch many times to time it.
       if (!compared_.emplace(observation.contents + observation.tags + counterpart->contents).second) continue;
       for (ArrayComparison &array : compareWithBest(observation, *counterpart))
@@ -96,6 +132,12 @@ public:
   }
 
 private:
+  bool isStored(const Observation &observation) const {
+    const fs::path store = original_.settings.store;
+    return fs::exists(store / observation.contents) &&
+           (observation.tags.size() <= 1 || fs::exists(store / observation.tags));
+  }
+
   std::vector<ArrayComparison> compare(const Observation &observation, const Observation &counterpart) const {
     Store store(original_.settings.store);
     const Versions versions{
@@ -114,7 +156,7 @@ private:
     std::set<std::string> tried = {counterpart.contents};
     for (const Observation &other : translated_.journal.observations) {
       if (worstOf(best) <= Agreement::Widened) break;
-      if (keyOf(other) != keyOf(observation)) continue;
+      if (inTranslated_.keyInOriginal(other) != keyOf(observation) || !isStored(other)) continue;
       const bool isLast = observation.launches == original_.journal.launches.size();
       if ((isLast && other.launches != translated_.journal.launches.size()) || !tried.insert(other.contents).second)
         continue;
@@ -167,7 +209,8 @@ Comparison compareRuns(const Recording &original, const Recording &translated, c
     TextComparison text = compareText({texts[0], texts[1], texts[2], {texts[3], texts[4]}}, tolerance, anyLineOrder);
     if (text.agreement != Agreement::Identical) comparison.texts.push_back({std::move(name), std::move(text)});
   };
-  addText("standard output", original.journal.devicePrinted, [](const Recording &run) { return run.output; });
+  addText("standard output", original.journal.has(world::Notice::DevicePrinted),
+          [](const Recording &run) { return run.output; });
   addText("standard error", false, [](const Recording &run) { return run.errors; });
   std::set<fs::path> files = writtenFiles(original);
   files.merge(writtenFiles(translated));

@@ -29,6 +29,7 @@ struct Comparison {
   std::vector<const world::Observation *> unpaired; ///< Results that the translation never showed.
   std::size_t resultBytes = 0;                      ///< Of what kernels wrote, as far as it was paired.
   bool exitCodesDiffer = false;
+  bool lacksContents = false; ///< Some results are not identical, and the store had no room for them.
 
   Agreement agreement() const;
   /// Whether more than rounding can be to blame: other words, other files or another exit code.

@@ -104,13 +104,17 @@ void reportComparison(const Comparison &comparison, const Recording &original, c
   if (comparison.agreement() >= Agreement::Unstable) return;
   const bool reliesOnOutput = llvm::any_of(
       comparison.memory, [](const MemoryFinding &finding) { return finding.array.agreement == Agreement::Unordered; });
-  if (!comparison.unpaired.empty()) {
+  const bool printsResults = original.journal.has(world::Notice::DevicePrinted) ||
+                             (original.journal.has(world::Notice::WroteHostMemory) && !original.output.empty());
+  if (comparison.lacksContents) {
+    reporter.say("limit-reached", {}, "the programs made more results than can be recorded, and not all are identical");
+  } else if (!comparison.unpaired.empty()) {
     const world::Observation &missed = *comparison.unpaired.front();
     reporter.say("nothing-compared", {},
                  llvm::formatv("the translation never showed the host '{0}' as launch {1} left it",
                                bufferName(missed, missed.views.empty() ? "" : missed.views.front().name),
                                missed.writer));
-  } else if (comparison.resultBytes == 0 && !original.journal.devicePrinted) {
+  } else if (comparison.resultBytes == 0 && !printsResults) {
     reporter.say("nothing-compared", {}, "no kernel made a result that the host could see");
   } else if (reliesOnOutput && original.output.empty() && original.errors.empty()) {
     reporter.say("nothing-compared", {},

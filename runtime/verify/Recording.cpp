@@ -16,6 +16,7 @@ double busyTime(const world::Launch &launch, std::string_view pipe) {
 struct EntryTotal {
   KernelRun run;
   double scalarMicroseconds = 0;
+  double laneLoopMicroseconds = 0;
   bool usedCube = false;
 
   void add(const world::Launch &launch) {
@@ -24,19 +25,23 @@ struct EntryTotal {
     run.estimatedMicroseconds += launch.estimatedMicroseconds;
     run.launchMicroseconds += launch.launchMicroseconds;
     scalarMicroseconds += busyTime(launch, "S");
+    laneLoopMicroseconds += launch.laneLoopMicroseconds;
     usedCube |= busyTime(launch, "M") > 0;
   }
 
-  bool isMostlyScalar() const { return 2 * scalarMicroseconds >= run.estimatedMicroseconds - run.launchMicroseconds; }
+  bool isMostly(double microseconds) const {
+    return 2 * microseconds >= run.estimatedMicroseconds - run.launchMicroseconds;
+  }
 };
 
 Lowering loweringThatRan(const KernelReport &kernel, const std::string &entry, const EntryTotal &total) {
   const auto variant = std::ranges::find(kernel.variants, entry, &KernelVariant::entry);
   if (variant == kernel.variants.end()) {
     if (total.usedCube) return Lowering::Cube;
-    return total.isMostlyScalar() ? Lowering::Scalar : Lowering::Vector;
+    return total.isMostly(total.scalarMicroseconds) ? Lowering::Scalar : Lowering::Vector;
   }
-  return variant->lowering == Lowering::Mixed && total.isMostlyScalar() ? Lowering::Scalar : variant->lowering;
+  return variant->lowering == Lowering::Mixed && total.isMostly(total.laneLoopMicroseconds) ? Lowering::Scalar
+                                                                                            : variant->lowering;
 }
 
 } // namespace

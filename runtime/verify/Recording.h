@@ -14,7 +14,7 @@ struct Recording {
   std::string output, errors;
   Clock::duration duration{};
 
-  bool finished() const { return ending.kind == Ending::Exited && !journal.fault && !journal.storeFull; }
+  bool finished() const { return ending.kind == Ending::Exited && !journal.fault; }
 };
 
 /// Runs the process with a journal in `folder`, and its own output.

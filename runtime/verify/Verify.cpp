@@ -74,6 +74,7 @@ private:
     const fs::path &source = request_.original.sources.front();
     Process process{.executable = executable,
                     .arguments = {"./" + source.stem().string()},
+                    .environment = request_.environment,
                     .input = input_,
                     .limits = request_.limits};
     llvm::append_range(process.arguments, request_.arguments);
@@ -93,12 +94,11 @@ private:
   }
 
   bool reportLimit(const Recording &run, const std::string &who) {
-    if (run.journal.storeFull) diagnostics().add("limit-reached", {}, who + " made more results than can be recorded");
     if (run.ending.hitLimit())
       diagnostics().add(
           "limit-reached", {},
           llvm::formatv("{0} {1} after {2} launches", who, run.ending.describe(), run.journal.launches.size()));
-    return run.journal.storeFull || run.ending.hitLimit();
+    return run.ending.hitLimit();
   }
 
   bool acceptOriginal(const Recording &run) {
@@ -160,7 +160,7 @@ private:
   /// none is wrong and rounding has only grown. False if it settles nothing.
   bool replay(const Comparison &whole) {
     const Recording original = record(originalPath(), {.recordEachLaunch = true});
-    if (!original.finished()) return false;
+    if (!original.finished() || original.journal.has(world::Notice::StoreFull)) return false;
     const world::Settings replaying{.plan = original.settings.journal, .replay = true};
     const Recording translated = record(translatedPath(), replaying);
     if (!translated.finished()) return false;

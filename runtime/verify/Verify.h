@@ -23,6 +23,7 @@ struct Request {
   Limits limits;
   Tolerance tolerance;
   std::filesystem::path scratch;
+  std::vector<std::string> environment; ///< "NAME=value", for every run.
 };
 
 Outcome verifyProgram(const Request &request);

@@ -47,6 +47,13 @@ nanoseconds readClock(clockid_t clock, const void *caller) {
 
 void linkClocks() {}
 
+std::int64_t readDeviceClock() {
+  constexpr std::int64_t kStillReadings = 1 << 20;
+  constexpr std::int64_t kCyclesPerReading = 1000; // Steps this large let a kernel that spins for a time end soon.
+  static std::atomic<std::int64_t> readings = isScripted() ? -kStillReadings : 0;
+  return std::max<std::int64_t>(++readings, 0) * kCyclesPerReading;
+}
+
 double nextEventTime() {
   static std::atomic<std::int64_t> events;
   return static_cast<double>(++events);

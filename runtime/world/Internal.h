@@ -14,9 +14,6 @@ std::uint32_t journalIndex(const Allocation &allocation);
 /// Records the allocation's last contents, if the plan asks for them.
 void observeEnd(const Allocation &allocation);
 
-/// Whether the program runs under `verify`, with scripted clocks and redirected writes.
-bool isScripted();
-
 /// Nothing else refers to the files that replace C library functions; a call of these brings them into the link.
 void linkClocks();
 void linkFileOverlay();

@@ -7,11 +7,12 @@ namespace cu2asc::world {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, journal, store, overlay, home, plan, replay, recordEachLaunch,
                                    reverseThreads, rounding)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(View, offset, name, layout)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AllocationEvent, index, kind, address, size)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AllocationEvent, index, kind, address, size, thread)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, occasion, allocation, offset, bytes, rows, pitch, launches, contents,
                                    tags, views, writer)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PipeTime, pipe, microseconds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, cores, estimatedMicroseconds, launchMicroseconds, busy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, cores, estimatedMicroseconds, launchMicroseconds, busy,
+                                   laneLoopMicroseconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line, column, note)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, id, message, fix, places)
 
@@ -31,7 +32,7 @@ void add(Journal &journal, const std::string &name, const json &event) {
   if (name == "observation") journal.observations.push_back(event.get<Observation>());
   if (name == "launch") journal.launches.push_back(event.get<Launch>());
   if (name == "fault") journal.fault = event.get<Fault>();
-  if (name == "notice") (event.get<Notice>() == Notice::StoreFull ? journal.storeFull : journal.devicePrinted) = true;
+  if (name == "notice") journal.notices.insert(event.get<Notice>());
 }
 
 } // namespace

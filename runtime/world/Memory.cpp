@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <sys/mman.h>
+#include <unistd.h>
 
 namespace cu2asc::world {
 namespace {
@@ -52,7 +53,7 @@ public:
     const std::size_t gap = gapAround(bytes);
     const std::size_t span = wholeGranules(bytes) + 2 * gap;
     const auto index = static_cast<std::uint32_t>(entries_.size());
-    AllocationEvent event{plan() ? kNoAllocation : index, kind, next_ + gap, bytes};
+    AllocationEvent event{plan() ? kNoAllocation : index, kind, next_ + gap, bytes, gettid()};
     if (const AllocationEvent *planned = claim(bytes, kind)) {
       event.index = planned->index;
       event.address = planned->address;

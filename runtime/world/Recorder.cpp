@@ -19,7 +19,7 @@
 namespace cu2asc::world {
 namespace {
 
-constexpr std::size_t kStoreLimit = std::size_t{4} << 30;
+constexpr std::size_t kStoreLimit = std::size_t{2} << 30;
 
 bool writeAll(int file, std::span<const std::byte> bytes) {
   for (ssize_t written; !bytes.empty(); bytes = bytes.subspan(written))
@@ -36,7 +36,8 @@ std::string readAll(const std::string &path) {
   return text;
 }
 
-/// Gives the name under which the store holds the bytes. Most of a translation's results are there already.
+/// Gives the name under which the store holds the bytes. Most of a translation's results are there already. Once it
+/// is full, the names alone can still show that two results are the same.
 std::string store(std::span<const std::byte> bytes) {
   static std::atomic<std::size_t> stored;
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
@@ -50,7 +51,6 @@ std::string store(std::span<const std::byte> bytes) {
   if (!kept) {
     unlinkat(AT_FDCWD, path.c_str(), 0);
     record(Notice::StoreFull);
-    _exit(1);
   }
   return name;
 }
@@ -133,6 +133,11 @@ const Settings &settings() {
 }
 
 bool isScripted() { return !settings().overlay.empty(); }
+
+int deviceCount() {
+  const char *given = std::getenv(kDevicesVariable);
+  return given ? static_cast<int>(std::clamp<long>(std::strtol(given, nullptr, 10), 1, kMostDevices)) : 1;
+}
 
 const Journal *plan() {
   static const Journal *const instance =

@@ -1,13 +1,20 @@
 #include "translator/cli/Options.h"
 
+#include "common/Files.h"
 #include "translator/project/CompilationDatabase.h"
 #include "translator/project/Inputs.h"
 
 #include <CLI/CLI.hpp>
+#include <nlohmann/json.hpp>
 
 namespace cu2asc::cli {
 
 std::optional<Program> ProgramOptions::collect(Diagnostics &diagnostics) const {
+  if (flags.target != "a2") {
+    diagnostics.add("usage", {},
+                    "this release has no target '" + flags.target + "'; it translates for 'a2', which covers A3");
+    return std::nullopt;
+  }
   const std::optional<Program> listed =
       compilationDatabase.empty() ? flags : readCompilationDatabase(compilationDatabase, flags, diagnostics);
   return listed ? collectProgram(*listed, diagnostics) : std::nullopt;
@@ -22,7 +29,7 @@ void addProgramOptions(CLI::App &app, ProgramOptions &options) {
   app.add_option("-D", flags.definitions, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
   app.add_option("-p", options.compilationDatabase, "Take sources and flags from a compile_commands.json")
       ->type_name("FILE");
-  app.add_option("--target", flags.target, "The Ascend generation; a2 covers A3")
+  app.add_option("--target", flags.target, "The Ascend generation; a2 covers A3, and 950 is not supported yet")
       ->check(CLI::IsMember({"a2", "950"}))
       ->capture_default_str();
   app.add_option("--cuda-arch", flags.cudaArch, "The GPU that the CUDA source is read for")
@@ -48,12 +55,20 @@ void addTranslateOptions(CLI::App &app, TranslateOptions &options) {
       ->allow_extra_args(false);
 }
 
+std::string whyNotReportFile(const std::string &path) {
+  static const std::set<std::filesystem::path> kSources = {".cu",  ".cuh", ".asc", ".cpp", ".cc",
+                                                           ".cxx", ".c",   ".h",   ".hpp"};
+  if (path.empty()) return "the path is empty";
+  if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
+    const auto held = nlohmann::json::parse(readFile(path).value_or(""), nullptr, false);
+    if (path.ends_with("compile_commands.json") || (held.contains("version") && !held.contains("schema")))
+      return "it would replace a file of rules or settings";
+  }
+  return kSources.contains(std::filesystem::path(path).extension()) ? "it would replace a source file" : "";
+}
+
 void addJsonOption(CLI::App &app, std::filesystem::path &path) {
-  const auto notSource = [](const std::string &value) {
-    static const std::set<std::filesystem::path> kSources = {".cu", ".cuh", ".asc", ".cpp", ".cc", ".c", ".h", ".hpp"};
-    return kSources.contains(std::filesystem::path(value).extension()) ? "the report would replace a source file" : "";
-  };
-  app.add_option("--json", path, "Write the report to this file")->type_name("FILE")->check(notSource);
+  app.add_option("--json", path, "Write the report to this file")->type_name("FILE")->check(whyNotReportFile);
 }
 
 } // namespace cu2asc::cli

@@ -22,4 +22,7 @@ void addTranslateOptions(CLI::App &app, TranslateOptions &options);
 
 void addJsonOption(CLI::App &app, std::filesystem::path &path);
 
+/// Empty if a report may be written there.
+std::string whyNotReportFile(const std::string &path);
+
 } // namespace cu2asc::cli

@@ -17,6 +17,7 @@ struct RunOptions {
   LimitOptions limits;
   fs::path json;
   fs::path trace;
+  std::vector<std::string> environment;
   bool autoSync = false;
 };
 
@@ -63,10 +64,14 @@ int run(const RunOptions &options, const std::vector<std::string> &arguments) {
   const ScratchFolder scratch;
   removeOnInterrupt(scratch.path());
   const std::optional<Program> program = options.program.collect(report.diagnostics);
-  if (!program || !build(*program, scratch / "program", report)) return finishCommand(report, options.json);
+  if (program && !options.trace.empty() && !isAscend(*program))
+    report.diagnostics.add("usage", {}, "--trace is for Ascend C: translate the program, and run the translation");
+  if (!program || report.diagnostics.hasErrors() || !build(*program, scratch / "program", report))
+    return finishCommand(report, options.json);
 
   verify::Process process{.executable = scratch / "program",
                           .arguments = {"./" + program->sources.front().stem().string()},
+                          .environment = options.environment,
                           .limits = options.limits.fromNow()};
   process.arguments.insert(process.arguments.end(), arguments.begin(), arguments.end());
   if (!options.trace.empty())
@@ -88,8 +93,10 @@ Action declareOptions(CLI::App &app) {
   addProgramOptions(app, options->program);
   addJsonOption(app, options->json);
   addLimitOptions(app, options->limits);
+  addWorldOptions(app, options->program.flags, options->environment);
   app.add_option("--trace", options->trace, "Write the simulator's timeline, for Perfetto, to this file")
-      ->type_name("FILE");
+      ->type_name("FILE")
+      ->check(whyNotReportFile);
   app.add_flag("--auto-sync", options->autoSync, "Add the waits that the vendor's --cce-auto-sync inserts");
   return [options](const std::vector<std::string> &arguments) { return run(*options, arguments); };
 }

@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <csignal>
+#include <llvm/ADT/STLExtras.h>
 #include <semaphore.h>
 #include <thread>
 #include <unistd.h>
@@ -27,6 +28,27 @@ void addLimitOptions(CLI::App &app, LimitOptions &options) {
       ->type_name("MIB")
       ->check(CLI::Range(0, 1 << 30).description(""))
       ->capture_default_str();
+}
+
+void addWorldOptions(CLI::App &app, Program &flags, std::vector<std::string> &environment) {
+  using Words = std::vector<std::string>;
+  const auto addLibraries = [&flags](const Words &names) {
+    for (const std::string &name : names) flags.linkFlags.push_back("-l" + name);
+  };
+  const auto addFolders = [&flags](const Words &folders) {
+    for (const std::string &folder : folders)
+      llvm::append_range(flags.linkFlags, Words{"-L" + folder, "-Xlinker", "-rpath=" + fs::absolute(folder).string()});
+  };
+  const auto setDevices = [&environment](int count) {
+    environment.push_back(std::string(world::kDevicesVariable) + '=' + std::to_string(count));
+  };
+  app.add_option_function<Words>("-l", addLibraries, "Link a host library")->type_name("NAME")->allow_extra_args(false);
+  app.add_option_function<Words>("-L", addFolders, "Search this folder for libraries")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
+  app.add_option_function<int>("--devices", setDevices, "How many devices the program finds; 1 by default")
+      ->type_name("N")
+      ->check(CLI::Range(1, world::kMostDevices).description(""));
 }
 
 std::size_t defaultMemoryLimit() { return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * getpagesize() / 2) >> 20; }

@@ -19,6 +19,9 @@ struct LimitOptions {
 /// --time-limit and --memory-limit.
 void addLimitOptions(CLI::App &app, LimitOptions &options);
 
+/// -l, -L and --devices.
+void addWorldOptions(CLI::App &app, Program &flags, std::vector<std::string> &environment);
+
 /// Half of this machine's memory.
 std::size_t defaultMemoryLimit();
 

@@ -50,14 +50,16 @@ int translate(const Options &options) {
   if (!hasFiles) report.verdict = Verdict::Refused;
   const int status = finishCommand(report, options.json);
   if (hasFiles && options.showsDiff) printDiff(translation);
-  if (hasFiles && !options.showsDiff) printSummary(translation, options.output);
+  if (hasFiles && !options.showsDiff && status == exitCode(report.verdict)) printSummary(translation, options.output);
   return status;
 }
 
 Action declareOptions(CLI::App &app) {
   const auto options = std::make_shared<Options>();
   addProgramOptions(app, options->program);
-  app.add_option("-o", options->output, "Write the translation to this folder")->type_name("DIR");
+  app.add_option("-o", options->output, "Write the translation to this folder")
+      ->type_name("DIR")
+      ->check([](const std::string &path) { return path.empty() ? "the path is empty" : ""; });
   app.add_flag("--diff", options->showsDiff, "Print the changes to each file as a unified diff");
   app.add_flag("--force", options->force, "Replace files in the output that were edited");
   app.add_flag("--keep-going", options->translate.keepGoing,

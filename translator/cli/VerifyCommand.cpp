@@ -25,6 +25,7 @@ struct VerifyOptions {
   verify::Tolerance tolerance;
   fs::path against;
   fs::path json;
+  std::vector<std::string> environment;
   bool showOutput = false;
 };
 
@@ -47,7 +48,8 @@ std::optional<verify::Candidate> translateInto(const fs::path &folder, const Pro
   diagnostics.append(translation.report.diagnostics);
   if (translation.report.verdict != Verdict::Translated || !writeTranslation(translation, folder, false, diagnostics))
     return std::nullopt;
-  std::optional<verify::Candidate> candidate = readCandidate(folder, {.target = original.target}, diagnostics);
+  std::optional<verify::Candidate> candidate =
+      readCandidate(folder, {.target = original.target, .linkFlags = original.linkFlags}, diagnostics);
   if (!candidate) return std::nullopt;
   return verify::Candidate{candidate->program, translation.report.kernels, /*isFresh=*/true};
 }
@@ -105,8 +107,9 @@ int run(const VerifyOptions &options, const std::vector<std::string> &arguments)
     return options.against.empty() ? translateInto(scratch / "ascend", *original, options.translate, diagnostics)
                                    : readCandidate(options.against, options.program.flags, diagnostics);
   };
-  const verify::Outcome outcome = verify::verifyProgram(
-      {*original, respellCuda, findCandidate, arguments, options.limits.fromNow(), options.tolerance, scratch.path()});
+  const verify::Outcome outcome =
+      verify::verifyProgram({*original, respellCuda, findCandidate, arguments, options.limits.fromNow(),
+                             options.tolerance, scratch.path(), options.environment});
 
   if (options.showOutput) std::cout << outcome.output << std::flush;
   const int exitCode = finishCommand(outcome.report, options.json, detailsOf(outcome));
@@ -122,8 +125,12 @@ Action declareOptions(CLI::App &app) {
   addTranslateOptions(app, options->translate);
   addJsonOption(app, options->json);
   addLimitOptions(app, options->limits);
+  addWorldOptions(app, options->program.flags, options->environment);
   app.add_option("--against", options->against, "Take the translation in this folder as it stands")->type_name("DIR");
-  const auto factor = CLI::Range(0.0, 1.0).description("");
+  const auto factor = [](const std::string &text) {
+    double value = 0;
+    return !llvm::StringRef(text).getAsDouble(value) && value >= 0 && value <= 1 ? "" : "it must be from 0 to 1";
+  };
   app.add_option("--rtol", options->tolerance.relative, "The error allowed, as a share of each value")->check(factor);
   app.add_option("--atol", options->tolerance.absolute, "And as a share of its array's root mean square")
       ->check(factor);

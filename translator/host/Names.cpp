@@ -90,6 +90,9 @@ private:
     const std::string_view before = tokens_[index - 1].text;
     const bool repeats = replacement == "inline" && (before == "inline" || tokens_[index + 1].text == "inline");
     if (repeats) return file_.edits.erase(tokens_.range(index, index + 1));
+    // An enumeration may become a plain integer, which cannot qualify a name.
+    if (before == "::" && index >= 2 && context_.rules.find(tokens_[index - 2].text) && meansCudas(index - 2))
+      return file_.edits.replace(tokens_.range(index - 2, index + 1), replacement);
     // What was a tag may become an alias.
     file_.edits.replace(tokens_.range(index - (before == "struct" || before == "enum"), index + 1), replacement);
   }

@@ -1,4 +1,4 @@
-/// Cooperative groups, as plain C++ over barriers and warp primitives. Tiles have at most 32 threads.
+/// Cooperative groups, as plain C++ over barriers and warp primitives.
 #pragma once
 
 #include "cuda_runtime.h"
@@ -132,12 +132,52 @@ private:
 
 template <unsigned Size, class Parent = void> class thread_block_tile;
 
-template <unsigned Size> class thread_block_tile<Size, void> {
-  static_assert(Size >= 1 && Size <= 32 && (Size & (Size - 1)) == 0,
-                "cu2asc has tiles of 1, 2, 4, 8, 16 or 32 threads");
+namespace details {
 
+/// A tile of several warps. It waits at the block's barrier, so all of a block's tiles have to take the same steps.
+template <unsigned Size> class wide_tile {
 public:
-  __device__ thread_block_tile(unsigned metaRank, unsigned metaSize) : metaRank_(metaRank), metaSize_(metaSize) {}
+  __device__ wide_tile(unsigned metaRank, unsigned metaSize) : metaRank_(metaRank), metaSize_(metaSize) {}
+
+  __device__ static void sync() { __syncthreads(); }
+  __device__ static unsigned thread_rank() { return block_rank() % Size; }
+  __device__ static constexpr unsigned size() { return Size; }
+  __device__ static constexpr unsigned num_threads() { return Size; }
+  __device__ unsigned meta_group_rank() const { return metaRank_; }
+  __device__ unsigned meta_group_size() const { return metaSize_; }
+
+  /// Combines, in order, what the first lane of each of the tile's warps holds.
+  template <class T, class Operator> __device__ static T combine_warps(T value, Operator combine) {
+    __shared__ T ofWarp[32];
+    if (lane() == 0) ofWarp[block_rank() / 32] = value;
+    __syncthreads();
+    const unsigned first = block_rank() / Size * (Size / 32);
+    value = ofWarp[first];
+    for (unsigned warp = 1; warp < Size / 32; ++warp) value = combine(value, ofWarp[first + warp]);
+    __syncthreads();
+    return value;
+  }
+
+  template <class T> __device__ static T shfl(T value, int rank) {
+    __shared__ T ofTile[16];
+    if (thread_rank() == rank % Size) ofTile[block_rank() / Size] = value;
+    __syncthreads();
+    value = ofTile[block_rank() / Size];
+    __syncthreads();
+    return value;
+  }
+  __device__ static int any(int predicate) {
+    return combine_warps(__any_sync(~0u, predicate), [](int a, int b) { return a | b; });
+  }
+  __device__ static int all(int predicate) { return !any(!predicate); }
+
+private:
+  unsigned metaRank_, metaSize_;
+};
+
+template <unsigned Size> class warp_tile {
+public:
+  __device__ warp_tile(unsigned metaRank, unsigned metaSize) : metaRank_(metaRank), metaSize_(metaSize) {}
 
   __device__ static unsigned get_mask() { return details::low_bits(Size) << first_lane(); }
   __device__ static void sync() { __syncwarp(get_mask()); }
@@ -177,13 +217,36 @@ private:
   unsigned metaRank_, metaSize_;
 };
 
+template <unsigned Size, bool IsWide = (Size > 32)> struct tile_base {
+  using type = warp_tile<Size>;
+};
+template <unsigned Size> struct tile_base<Size, true> {
+  using type = wide_tile<Size>;
+};
+
+} // namespace details
+
+template <unsigned Size> class thread_block_tile<Size, void> : public details::tile_base<Size>::type {
+  static_assert(Size >= 1 && Size <= 512 && (Size & (Size - 1)) == 0, "a tile's size is a power of two up to 512");
+
+public:
+  __device__ thread_block_tile(unsigned metaRank, unsigned metaSize)
+      : details::tile_base<Size>::type(metaRank, metaSize) {}
+};
+
 template <unsigned Size, class Parent> class thread_block_tile : public thread_block_tile<Size, void> {
 public:
   __device__ thread_block_tile(unsigned metaRank, unsigned metaSize)
       : thread_block_tile<Size, void>(metaRank, metaSize) {}
 };
 
+/// Wide tiles bring their own memory.
+template <unsigned MostThreads = 1024> struct block_tile_memory {};
+
 __device__ inline thread_block this_thread_block() { return {}; }
+template <unsigned MostThreads> __device__ thread_block this_thread_block(block_tile_memory<MostThreads> &) {
+  return {};
+}
 __device__ inline grid_group this_grid() { return {}; }
 __device__ inline coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 __device__ inline thread_block_tile<1> this_thread() { return {details::block_rank(), details::block_size()}; }

@@ -60,6 +60,21 @@ template <class T> cudaError_t cudaLaunchCooperativeKernel(T *kernel, dim3 grid,
                                                            size_t sharedBytes = 0, cudaStream_t stream = 0) {
   return cudaLaunchCooperativeKernel((const void *)kernel, grid, block, arguments, sharedBytes, stream);
 }
+struct cudaLaunchConfig_t {
+  dim3 gridDim, blockDim;
+  size_t dynamicSmemBytes;
+  cudaStream_t stream;
+  void *attrs;
+  unsigned numAttrs;
+};
+template <class... Parameters, class... Arguments> cudaError_t
+cudaLaunchKernelEx(const cudaLaunchConfig_t *config, void (*kernel)(Parameters...), Arguments &&...arguments) {
+  return [&](Parameters... converted) {
+    void *pointers[] = {&converted..., 0};
+    return cudaLaunchKernel(kernel, config->gridDim, config->blockDim, pointers, config->dynamicSmemBytes,
+                            config->stream);
+  }(static_cast<Arguments &&>(arguments)...);
+}
 template <class T> cudaError_t cudaFuncSetCacheConfig(T *kernel, cudaFuncCache config) {
   return cudaFuncSetCacheConfig((const void *)kernel, config);
 }

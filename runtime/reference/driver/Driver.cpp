@@ -102,7 +102,8 @@ bool readsStandardInput(const fs::path &object) {
   });
 }
 
-bool link(const std::vector<fs::path> &objects, const fs::path &executable, Diagnostics &diagnostics) {
+bool link(const Program &program, const std::vector<fs::path> &objects, const fs::path &executable,
+          Diagnostics &diagnostics) {
   // Clang's own run-time library has the bfloat16 conversions that GCC's lacks.
   std::vector<std::string> command = {llvmTool("clang++"), "-o", executable, "-pthread", "--rtlib=compiler-rt",
                                       "--unwindlib=libgcc"};
@@ -111,6 +112,7 @@ bool link(const std::vector<fs::path> &objects, const fs::path &executable, Diag
   for (const char *library : {"libcu2asc_reference.a", "libcu2asc_reference_math.a", "libcu2asc_world.a"})
     command.push_back(libraryPath(library));
   command.emplace_back(CU2ASC_FIBER_LIBRARY);
+  llvm::append_range(command, program.linkFlags);
   // Only OpenMP's functions are linked. Its pragmas are ignored, which keeps runs repeatable.
   command.insert(command.end(), {"-Wl,--as-needed", "-fopenmp"});
 
@@ -149,7 +151,7 @@ std::optional<Built> build(const Program &program, const Respell &respell, const
 
   Diagnostics all;
   for (const Diagnostics &some : found) all.append(some);
-  const bool linked = !all.hasErrors() && link(objects, executable, all);
+  const bool linked = !all.hasErrors() && link(program, objects, executable, all);
   diagnostics.append(all);
   if (!linked) return std::nullopt;
   return Built{llvm::any_of(objects, readsStandardInput)};

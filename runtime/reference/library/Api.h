@@ -35,6 +35,9 @@ Work makeLaunch(const cudaKernelNodeParams &parameters, cudaError_t &status);
 Work makeCopy(const cudaMemcpy3DParms &parameters, cudaError_t &status);
 Work makeFill(const cudaMemsetParams &parameters, cudaError_t &status);
 
+/// Gives device variables their first values again.
+void restoreVariables();
+
 /// The parameters of a copy of one run of bytes.
 cudaMemcpy3DParms linearCopy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind);
 

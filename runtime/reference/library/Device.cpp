@@ -136,12 +136,7 @@ void cu2ascFree(Site site, void *pointer) {
   if (pointer && !releaseRegion(pointer)) failAt(site, "cuda-use-after-free", "'free' of memory that is not allocated");
 }
 
-std::int64_t cu2ascClock(Site) {
-  // Steps this large let a kernel that spins for a time end soon.
-  constexpr std::int64_t kCyclesPerReading = 1000;
-  static std::atomic<std::int64_t> cycles;
-  return cycles += kCyclesPerReading;
-}
+std::int64_t cu2ascClock(Site) { return world::readDeviceClock(); }
 
 void cu2ascOutsideArray(Site site, std::ptrdiff_t offset, std::size_t arrayBytes) {
   failAt(site, "cuda-out-of-bounds",

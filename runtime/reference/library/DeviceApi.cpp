@@ -2,6 +2,7 @@
 #include "runtime/reference/library/Api.h"
 #include "runtime/reference/library/Memory.h"
 
+#include <cstdio>
 #include <cstring>
 #include <set>
 #include <utility>
@@ -25,7 +26,7 @@ Settings &settings() {
 }
 
 cudaError_t requireDevice(int device) {
-  return require(device >= 0 && device < __CU2ASC_DEVICE_COUNT, cudaErrorInvalidDevice);
+  return require(device >= 0 && device < world::deviceCount(), cudaErrorInvalidDevice);
 }
 
 } // namespace
@@ -75,13 +76,15 @@ cudaError_t cudaDeviceSynchronize() {
 cudaError_t cudaDeviceReset() {
   const auto lock = lockApi();
   observeWait();
-  if (__CU2ASC_DEVICE_COUNT == 1) releaseAllRegions();
+  if (cu2asc::world::deviceCount() > 1) return cudaSuccess; // The others go on using the one memory.
+  releaseAllRegions();
+  restoreVariables();
   return cudaSuccess;
 }
 
 cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
-cudaError_t cudaGetDeviceCount(int *count) { return answer(count, __CU2ASC_DEVICE_COUNT); }
+cudaError_t cudaGetDeviceCount(int *count) { return answer(count, cu2asc::world::deviceCount()); }
 cudaError_t cudaGetDevice(int *device) { return answer(device, currentDevice); }
 cudaError_t cudaChooseDevice(int *device, const cudaDeviceProp *) { return answer(device, 0); }
 
@@ -119,6 +122,12 @@ cudaError_t cudaDeviceGetAttribute(int *result, cudaDeviceAttr wanted, int devic
   CU2ASC_TRY(require(wanted >= cudaDevAttrMaxBlockDimX && wanted <= cudaDevAttrMaxGridDimZ));
   return answer(result, wanted < cudaDevAttrMaxGridDimX ? known.maxThreadsDim[wanted - cudaDevAttrMaxBlockDimX]
                                                         : known.maxGridSize[wanted - cudaDevAttrMaxGridDimX]);
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char *text, int length, int device) {
+  CU2ASC_TRY(requireDevice(device));
+  std::snprintf(text, length, "0000:%02x:00.0", device);
+  return cudaSuccess;
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {

@@ -181,7 +181,9 @@ void accessGlobal(Site site, std::byte *address, std::size_t bytes, Access acces
     return;
   }
   std::memset(region->tagsAt(address), static_cast<int>(tag), bytes);
-  if (region->writtenAt == launch || region->writtenAt.exchange(launch) == launch || !region->allocation) return;
+  if (region->writtenAt == launch || region->writtenAt.exchange(launch) == launch) return;
+  if (region->isRegisteredHost || region->isManagedVariable) world::record(world::Notice::WroteHostMemory);
+  if (!region->allocation) return;
   const std::scoped_lock lock(regions().writtenMutex);
   regions().writtenByLaunch.push_back(region->allocation->index);
 }

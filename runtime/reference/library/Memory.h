@@ -17,6 +17,7 @@ struct Region {
   std::size_t size;
   const world::Allocation *allocation;
   bool isRegisteredHost = false;
+  bool isManagedVariable = false;
   Mapping tags;
   std::map<std::size_t, world::View> views;
   std::atomic<std::uint64_t> writtenAt = 0;

@@ -25,8 +25,14 @@ struct Registry {
   std::map<const void *, Region *> variables;
 };
 
+std::map<Region *, std::vector<std::byte>> &firstValues() {
+  static auto *const values = new std::map<Region *, std::vector<std::byte>>;
+  return *values;
+}
+
 Region &openVariable(const VariableDescription &variable, void *address) {
   Region &region = addRegion(address, variable.bytes);
+  firstValues()[&region].assign(region.base, region.base + region.size);
   region.views[0] = {0, variable.symbol.name, variable.layout};
   return region;
 }
@@ -116,6 +122,12 @@ void *toPointer(CUdeviceptr address) { return reinterpret_cast<void *>(address);
 
 } // namespace
 
+void restoreVariables() {
+  // Tables that nothing can write lie in read-only memory.
+  for (const auto &[region, value] : firstValues())
+    if (!std::equal(value.begin(), value.end(), region->base)) std::ranges::copy(value, region->base);
+}
+
 Work makeLaunch(const cudaKernelNodeParams &parameters, cudaError_t &status) {
   Kernel *kernel = nullptr;
   if ((status = findKernel(parameters.func, kernel)) != cudaSuccess) return {};
@@ -174,6 +186,7 @@ void __cudaRegisterVar(void **unit, void *shadow, const char *mangled) {
   std::memcpy(shadow, address[0], variable->bytes);
   *static_cast<void **>(address[1]) = shadow;
   region = &openVariable(*variable, shadow);
+  region->isManagedVariable = true;
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes, cudaStream_t stream) {
@@ -300,8 +313,8 @@ CUresult cuDeviceGetCount(int *count) { return fromRuntime(cudaGetDeviceCount(co
 CUresult cuDeviceTotalMem(size_t *bytes, CUdevice) { return fromRuntime(answer(bytes, device().totalGlobalMem)); }
 
 CUresult cuDeviceGet(CUdevice *result, int ordinal) {
-  return ordinal >= 0 && ordinal < __CU2ASC_DEVICE_COUNT ? fromRuntime(answer(result, ordinal))
-                                                         : CUDA_ERROR_INVALID_DEVICE;
+  return ordinal >= 0 && ordinal < cu2asc::world::deviceCount() ? fromRuntime(answer(result, ordinal))
+                                                                : CUDA_ERROR_INVALID_DEVICE;
 }
 
 CUresult cuDeviceGetName(char *name, int length, CUdevice) {

@@ -2,6 +2,7 @@
 
 #include "core/Core.h"
 #include "core/Trace.h"
+#include "world/World.h"
 
 #include <bit>
 
@@ -29,7 +30,8 @@ bool Pipes::reset() {
   issued_ = {};
   freeAt_ = doneAt_ = busyCycles_ = {};
   busy_ = false;
-  cu2asc_scalar_cycles = stalled_ = scalarSince_ = 0;
+  cu2asc_scalar_cycles = stalled_ = scalarSince_ = laneCycles_ = 0;
+  lanesTakenAt_.reset();
   return restarts;
 }
 
@@ -39,6 +41,7 @@ Tick Pipes::nextTick() {
 }
 
 Tick Pipes::issue(Pipe pipe) {
+  if (pipe == kPipeV && lanesTakenAt_) laneCycles_ += cu2asc_scalar_cycles - *std::exchange(lanesTakenAt_, {});
   cu2asc_scalar_cycles += target().issue;
   clocks_[pipe].join(clocks_[kPipeS]); // The scalar unit issues it, and so passes on what it has waited for.
   busy_ = true;
@@ -102,6 +105,7 @@ void Pipes::wait(HardEvent event, int id) {
   raised_[from][to] &= ~(1 << id);
   ++cu2asc_scalar_cycles;
   acquire(to, flags_[from][to][id].release);
+  if (from == kPipeV && to == kPipeS && !lanesTakenAt_) lanesTakenAt_ = cu2asc_scalar_cycles;
 }
 
 void Pipes::requireNoFlags() const {
@@ -135,6 +139,7 @@ void pipeBarrier(pipe_t pipe) noexcept {
 
 int64_t systemCycle() noexcept {
   constexpr double kCounterMegahertz = 50;
+  if (world::isScripted()) return world::readDeviceClock();
   // A loop that waits for the counter has to see it move.
   return static_cast<int64_t>(static_cast<double>(++cu2asc_scalar_cycles) * kCounterMegahertz / target().megahertz);
 }

@@ -12,6 +12,8 @@
 /// The running core's time in cycles. Instrumented code adds the cost of each basic block to it.
 extern "C" uint64_t cu2asc_scalar_cycles;
 
+#include <optional>
+
 namespace cu2asc::sim {
 
 enum Pipe : uint8_t { kPipeS, kPipeV, kPipeM, kPipeMte1, kPipeMte2, kPipeMte3, kPipeFix, kPipes };
@@ -67,6 +69,8 @@ public:
   void requireNoFlags() const;
 
   uint64_t busyCycles(Pipe pipe) const { return pipe == kPipeS ? cu2asc_scalar_cycles - stalled_ : busyCycles_[pipe]; }
+  /// Spent between waiting for the vector unit and giving it more work, which is when lane loops run.
+  uint64_t laneCycles() const { return laneCycles_ + (lanesTakenAt_ ? cu2asc_scalar_cycles - *lanesTakenAt_ : 0); }
 
 private:
   struct Flag {
@@ -81,7 +85,8 @@ private:
   std::array<Clock, kPipes> clocks_;
   std::array<Tick, kPipes> issued_{};
   std::array<uint64_t, kPipes> freeAt_{}, doneAt_{}, busyCycles_{};
-  uint64_t stalled_ = 0, scalarSince_ = 0;
+  uint64_t stalled_ = 0, scalarSince_ = 0, laneCycles_ = 0;
+  std::optional<uint64_t> lanesTakenAt_;
   uint8_t raised_[kPipes][kPipes] = {}; ///< A bit for each id.
   Flag flags_[kPipes][kPipes][kEventIds];
 };

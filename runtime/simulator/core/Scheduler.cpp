@@ -144,7 +144,9 @@ private:
     const uint64_t end = core.startCycle + cu2asc_scalar_cycles;
     freeAt_[place] = std::max(freeAt_[place], end);
     if (core.slot >= busy_.size()) busy_.resize(core.slot + 1);
-    if (core.startCycle == 0) busy_[core.slot] = {};
+    laneCycles_.resize(busy_.size());
+    if (core.startCycle == 0) busy_[core.slot] = {}, laneCycles_[core.slot] = 0;
+    laneCycles_[core.slot] += core.pipes.laneCycles();
     for (int pipe = 0; pipe < kPipes; ++pipe) busy_[core.slot][pipe] += core.pipes.busyCycles(Pipe(pipe));
     if (end < lastEnd_) return;
     lastEnd_ = end;
@@ -191,6 +193,7 @@ private:
     for (int pipe = 0; pipe < kPipes; ++pipe)
       if (const uint64_t cycles = busy_[lastSlot_][pipe]; cycles != 0 || pipe == kPipeS)
         launch.busy.push_back({nameOf(Pipe(pipe)), static_cast<double>(cycles) / device.megahertz});
+    launch.laneLoopMicroseconds = static_cast<double>(laneCycles_[lastSlot_]) / device.megahertz;
     if (isTracing()) traceLaunch(kernel.name, launch.launchMicroseconds, launch.estimatedMicroseconds);
     if (options().hasOriginal) unguardAll();
     world::recordLaunch(launch);
@@ -202,6 +205,7 @@ private:
   std::vector<uint64_t> freeAt_; ///< For each place that holds a block, the cycle at which its last one ended.
   std::vector<uint32_t> occupants_;
   std::vector<std::array<uint64_t, kPipes>> busy_; ///< By physical core.
+  std::vector<uint64_t> laneCycles_;
   uint64_t lastEnd_ = 0, idlePolls_ = 0, writesSeen_ = 0;
   uint32_t lastSlot_ = 0;
 };

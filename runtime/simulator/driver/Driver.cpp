@@ -42,6 +42,7 @@ bool buildForSimulator(const Program &program, const std::filesystem::path &exec
     objects.push_back((scratch / (std::to_string(objects.size()) + ".o")).string());
     if (!simulator::compile(source, objects.back(), options, diagnostics)) return false;
   }
+  llvm::append_range(objects, program.linkFlags);
   return simulator::link(objects, executable, diagnostics);
 }
 

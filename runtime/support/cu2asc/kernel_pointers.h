@@ -67,6 +67,23 @@ template <class Kernel> aclError launchKernel(Kernel *kernel, Dim3 grid, Dim3 bl
   return result;
 }
 
+/// Launch attributes only tune a GPU's scheduling, so none is offered.
+struct LaunchConfig {
+  Dim3 gridDim, blockDim;
+  size_t dynamicSmemBytes;
+  aclrtStream stream;
+  void *attrs;
+  unsigned numAttrs;
+};
+
+template <class... Parameters, class... Arguments>
+aclError launchConfigured(const LaunchConfig *config, void (*kernel)(Parameters...), Arguments &&...arguments) {
+  return [&](Parameters... converted) {
+    void *pointers[] = {&converted..., nullptr};
+    return launchKernel(kernel, config->gridDim, config->blockDim, pointers, config->dynamicSmemBytes, config->stream);
+  }(std::forward<Arguments>(arguments)...);
+}
+
 } // namespace cu2asc
 
 /// Lets the program find a kernel by the name that its module would export.

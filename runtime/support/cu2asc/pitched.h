@@ -52,8 +52,15 @@ inline char *addressIn(const PitchedPointer &memory, Position at) {
   return static_cast<char *>(memory.ptr) + (at.z * memory.ysize + at.y) * memory.pitch + at.x;
 }
 
+inline bool isOnDevice(const void *pointer) {
+  PointerAttributes attributes{};
+  return getPointerAttributes(&attributes, pointer) == ACL_SUCCESS && attributes.type == kMemoryDevice;
+}
+
 /// Waits, and then copies at once.
-inline aclError copyNow(const Copy3D &box, aclrtStream stream) {
+inline aclError copyNow(Copy3D box, aclrtStream stream) {
+  if (box.kind == ACL_MEMCPY_DEFAULT && isOnDevice(box.srcPtr.ptr) != isOnDevice(box.dstPtr.ptr))
+    box.kind = isOnDevice(box.srcPtr.ptr) ? ACL_MEMCPY_DEVICE_TO_HOST : ACL_MEMCPY_HOST_TO_DEVICE;
   const Extent &size = box.extent;
   if (size.width > box.dstPtr.pitch || size.width > box.srcPtr.pitch) return kErrorInvalidPitchValue;
   CU2ASC_TRY(aclrtSynchronizeStream(stream));

@@ -184,6 +184,12 @@ inline aclError setLimit(Limit limit, size_t value) {
   return ACL_SUCCESS;
 }
 
+inline aclError getBusId(char *text, int length, int device) {
+  CU2ASC_TRY(checkDevice(device));
+  std::snprintf(text, static_cast<size_t>(length), "0000:%02x:00.0", static_cast<unsigned>(device));
+  return ACL_SUCCESS;
+}
+
 inline aclError getLimit(size_t *value, Limit limit) {
   return answer(value, detail::programState<detail::Settings>().limits[limit].load());
 }

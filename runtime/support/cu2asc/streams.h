@@ -136,7 +136,9 @@ inline aclError synchronizeStream(aclrtStream stream) {
 }
 
 inline aclError destroyStream(aclrtStream stream) {
-  CU2ASC_TRY(stream == nullptr ? kErrorInvalidResourceHandle : synchronizeStream(stream));
+  if (stream == nullptr) return track(kErrorInvalidResourceHandle);
+  CU2ASC_TRY(useDevice());
+  CU2ASC_TRY(aclrtSynchronizeStream(stream)); // One that a capture has drawn in may go before the capture ends.
   const detail::LockedStreams streams;
   if (const detail::Stream *state = streams.find(stream); state && state->marker) aclrtDestroyEvent(state->marker);
   streams->created.erase(stream);

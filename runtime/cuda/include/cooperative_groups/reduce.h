@@ -21,7 +21,9 @@ __CU2ASC_GROUP_OPERATOR(bit_xor, a ^ b)
 
 template <unsigned Size, class Parent, class T, class Operator>
 __device__ T reduce(const thread_block_tile<Size, Parent> &tile, T value, Operator combine) {
-  for (unsigned bits = Size / 2; bits > 0; bits /= 2) value = combine(value, tile.shfl_xor(value, bits));
+  using Warp = details::warp_tile<(Size < 32 ? Size : 32)>;
+  for (unsigned bits = Warp::size() / 2; bits > 0; bits /= 2) value = combine(value, Warp::shfl_xor(value, bits));
+  if constexpr (Size > 32) value = tile.combine_warps(value, combine);
   return value;
 }
 

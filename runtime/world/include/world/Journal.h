@@ -4,6 +4,7 @@
 #include "world/World.h"
 
 #include <optional>
+#include <set>
 #include <string_view>
 #include <variant>
 
@@ -64,6 +65,7 @@ struct AllocationEvent {
   MemoryKind kind = MemoryKind::Device;
   std::uintptr_t address = 0;
   std::size_t size = 0;
+  int thread = 0; ///< The system's number for the host thread, which grows in the order that threads start.
 };
 
 enum class Occasion {
@@ -91,7 +93,11 @@ struct Observation {
 };
 
 /// Something about the whole run.
-enum class Notice { DevicePrinted, StoreFull };
+enum class Notice {
+  DevicePrinted,
+  StoreFull,
+  WroteHostMemory, ///< A kernel wrote a managed variable or registered memory, which only the program's output shows.
+};
 
 using Event = std::variant<AllocationEvent, Observation, Launch, Fault, Notice>;
 
@@ -100,8 +106,9 @@ struct Journal {
   std::vector<Observation> observations;
   std::vector<Launch> launches;
   std::optional<Fault> fault;
-  bool devicePrinted = false;
-  bool storeFull = false;
+  std::set<Notice> notices;
+
+  bool has(Notice notice) const { return notices.contains(notice); }
 };
 
 std::string encode(const Settings &settings);

@@ -41,6 +41,19 @@ void observeSynchronization();
 /// The time that an event records, in milliseconds. It advances a fixed step a call, whatever the estimate says.
 double nextEventTime();
 
+/// Whether the program runs under `verify`, with scripted clocks and redirected writes.
+bool isScripted();
+
+/// What a kernel's clock shows. Threads read it in another order on each side, so it stands still until it has been
+/// read so often that something must be waiting for it.
+std::int64_t readDeviceClock();
+
+inline constexpr const char *kDevicesVariable = "CU2ASC_DEVICES";
+inline constexpr int kMostDevices = 16;
+
+/// 1, unless that variable says more.
+int deviceCount();
+
 struct PipeTime {
   std::string pipe; ///< "S", "V", "MTE2", ...
   double microseconds;
@@ -52,6 +65,7 @@ struct Launch {
   double estimatedMicroseconds = 0; ///< Includes the fixed cost.
   double launchMicroseconds = 0;    ///< The fixed cost.
   std::vector<PipeTime> busy;       ///< On the core that finished last.
+  double laneLoopMicroseconds = 0;  ///< There, with the vector unit idle while scalar code works on its results.
 };
 
 /// Call when a launch has run.

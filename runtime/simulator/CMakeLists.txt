@@ -31,6 +31,8 @@ if(CU2ASC_HOST_HAS_AVX2)
 endif()
 
 file(REAL_PATH include api)
+set_source_files_properties(core/Backtrace.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
+  "CU2ASC_SYMBOLIZER=\"${LLVM_TOOLS_BINARY_DIR}/llvm-symbolizer\";CU2ASC_API_FOLDER=\"${api}\"")
 file(GLOB_RECURSE api_headers CONFIGURE_DEPENDS include/*.h)
 add_custom_command(OUTPUT ${CU2ASC_LIB_DIR}/ascendc.pch DEPENDS ${api_headers} COMMENT "Precompiling Ascend C"
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ ${CU2ASC_SIMULATOR_FLAGS} -w -fpch-instantiate-templates -isystem ${api}

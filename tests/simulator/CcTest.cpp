@@ -55,8 +55,14 @@ TEST(SimulatorCc, BuildsObjectsAndLibrariesForDebugging) {
 TEST(SimulatorCc, BuildsAKernelBinaryThatLoadsByName) {
   const ScratchFolder folder;
   compile({"--cce-aicore-only", "-c", writeSource(folder, "kernel.asc", kKernel), "-o", folder / "kernel.o"});
-  compile({"-o", folder / "main", writeSource(folder, "main.cpp", hostProgram(R"(
+  compile(
+      {"-o", folder / "main", writeSource(folder, "main.cpp", "#include <fstream>\n#include <sstream>" + hostProgram(R"(
     aclrtBinHandle binary;
+    std::ostringstream file;
+    file << std::ifstream(argv[1]).rdbuf();
+    const std::string bytes = file.str();
+    const aclrtBinary contents = aclrtCreateBinary(bytes.data(), bytes.size());
+    if (aclrtBinaryLoad(contents, &binary) != ACL_SUCCESS || aclrtDestroyBinary(contents) != ACL_SUCCESS) return 5;
     aclrtFuncHandle kernel;
     if (aclrtBinaryLoadFromFile("missing.o", nullptr, &binary) != ACL_ERROR_INVALID_FILE) return 1;
     if (aclrtBinaryLoadFromFile(argv[1], nullptr, &binary) != ACL_SUCCESS) return 2;
@@ -119,13 +125,25 @@ TEST(SimulatorCc, RunsOlderTilingCodeWithAndWithoutTwinDebugging) {
       return {local->length, local->tiles};
     }
     extern "C" __global__ __aicore__ void show(GM_ADDR tiling) {
-      const Tiling loaded = load(tiling);
+      Tiling loaded = load(tiling);
+    #ifdef __CCE_KT_TEST__
+      memcpy(&loaded, tiling, sizeof loaded);
+    #endif
+      if (!TILING_KEY_IS(3)) return;
+      // With no flag since the scalar reads, as in the vendor's samples.
+      AscendC::TPipe pipe;
+      AscendC::TBuf<> buffer;
+      AscendC::GlobalTensor<uint8_t> bytes;
+      pipe.InitBuffer(buffer, 32);
+      bytes.SetGlobalBuffer(tiling);
+      AscendC::DataCopy(buffer.Get<uint8_t>(), bytes, 32);
       AscendC::printf("%u in %u\n", loaded.length, loaded.tiles);
     }
     int main() {
       auto *tiling = (Tiling *)AscendC::GmAlloc(sizeof(Tiling));
       *tiling = {100, 7};
       AscendC::SetKernelMode(KernelMode::AIV_MODE);
+      ICPU_SET_TILING_KEY(3);
       ICPU_RUN_KF(show, 2, (uint8_t *)tiling);
       AscendC::GmFree(tiling);
     })");

@@ -56,35 +56,64 @@ std::map<std::string, Expectation> expectationsIn(const std::string &source) {
   return expectations;
 }
 
-TEST(SimulatorChecks, ReportEachMistakeAndNothingElse) {
-  const ScratchFolder folder;
-  const std::string source = programPath("checks.asc"), program = folder / "checks";
-  const Outcome build = runTool({"cc", "--cce-auto-sync=off", source, "-o", program});
-  ASSERT_EQ(build.exitCode, 0) << build.err;
-  const std::map<std::string, Expectation> expectations = expectationsIn(*readFile(source));
-  ASSERT_GT(expectations.size(), 50U);
-  for (const auto &[name, expected] : expectations) {
-    SCOPED_TRACE(name);
-    const Outcome right = runProgram({program, name}), wrong = runProgram({program, name, "wrong"});
-    EXPECT_EQ(right.exitCode, 0);
-    EXPECT_EQ(right.err, "");
-    EXPECT_EQ(wrong.exitCode, 1);
-    EXPECT_THAT(wrong.err, HasSubstr("[" + expected.id + "]"));
-    EXPECT_THAT(wrong.err, HasSubstr("\n  fix: "));
-    for (const unsigned line : expected.lines)
-      EXPECT_THAT(wrong.err, HasSubstr("checks.asc:" + std::to_string(line) + ":"));
+/// A built program of the kind that `programs/cases.h` describes.
+class Cases {
+public:
+  explicit Cases(const std::string &file) : file_(file) {
+    const Outcome build = runTool({"cc", "--cce-auto-sync=off", programPath(file), "-o", folder_ / "cases"});
+    EXPECT_EQ(build.exitCode, 0) << build.err;
   }
 
-  const auto runWith = [&](const std::string &variable, const std::string &name) {
-    return runProgram({"/usr/bin/env", variable + "=1", program, name, "wrong"});
-  };
+  Outcome run(const std::string &name, bool wrong, const std::string &variable = "UNUSED") const {
+    std::vector<std::string> command = {"/usr/bin/env", "CU2ASC_DEVICES=2", variable + "=1", folder_ / "cases", name};
+    if (wrong) command.emplace_back("wrong");
+    return runProgram(command);
+  }
+
+  void expectEachReported(size_t leastCases) const {
+    const std::map<std::string, Expectation> expectations = expectationsIn(*readFile(programPath(file_)));
+    EXPECT_GE(expectations.size(), leastCases);
+    for (const auto &[name, expected] : expectations) {
+      SCOPED_TRACE(name);
+      const Outcome right = run(name, false), wrong = run(name, true);
+      EXPECT_EQ(right.exitCode, 0);
+      EXPECT_EQ(right.err, "");
+      EXPECT_EQ(wrong.exitCode, 1);
+      EXPECT_THAT(wrong.err, HasSubstr("[" + expected.id + "]"));
+      EXPECT_THAT(wrong.err, HasSubstr("\n  fix: "));
+      for (const unsigned line : expected.lines)
+        EXPECT_THAT(wrong.err, HasSubstr(file_ + ":" + std::to_string(line) + ":"));
+    }
+  }
+
+private:
+  ScratchFolder folder_;
+  std::string file_;
+};
+
+TEST(SimulatorChecks, ReportEachMistakeInAKernel) {
+  const Cases cases("checks.asc");
+  cases.expectEachReported(50);
   for (const char *name : {"vector_reads_vector_write", "scalar_reads_vector_write", "vector_reads_scalar_write"})
-    EXPECT_EQ(runWith("CU2ASC_AUTO_SYNC", name).err, "") << name;
+    EXPECT_EQ(cases.run(name, true, "CU2ASC_AUTO_SYNC").err, "") << name;
   for (const char *name : {"order_passes_through_scalar", "copies_into_one_place", "copy_reads_own_store"})
-    EXPECT_THAT(runWith("CU2ASC_AUTO_SYNC", name).err, HasSubstr("[pipe-race]")) << name;
-  EXPECT_THAT(runWith("CU2ASC_PEDANTIC", "copies_into_one_place").err, HasSubstr("which nothing has read"));
-  EXPECT_THAT(runProgram({"/usr/bin/env", "CU2ASC_PEDANTIC=1", program, "flag_left_set"}).err,
-              HasSubstr("is never freed"));
+    EXPECT_THAT(cases.run(name, true, "CU2ASC_AUTO_SYNC").err, HasSubstr("[pipe-race]")) << name;
+  EXPECT_THAT(cases.run("copies_into_one_place", true, "CU2ASC_PEDANTIC").err, HasSubstr("which nothing has read"));
+}
+
+TEST(SimulatorChecks, ReportEachMistakeInScalarCode) { Cases("scalar_checks.asc").expectEachReported(8); }
+
+TEST(SimulatorChecks, ReportEachMistakeOfTheHost) {
+  const Cases cases("host_checks.asc");
+  cases.expectEachReported(15);
+  const std::map<std::string, std::string> suspicious = {{"copies_back_blank_memory", "that was never written"},
+                                                         {"copy_past_declared_size", "SetGlobalBuffer gave 32"},
+                                                         {"queue_initialised_twice", "already has memory"}};
+  for (const auto &[name, message] : suspicious) {
+    EXPECT_EQ(cases.run(name, true).err, "") << name;
+    EXPECT_THAT(cases.run(name, true, "CU2ASC_PEDANTIC").err, HasSubstr(message));
+    EXPECT_THAT(cases.run(name, false, "CU2ASC_PEDANTIC").err, HasSubstr("is never freed")) << name;
+  }
 }
 
 TEST(SimulatorChecks, HoldDeviceCodeToTheLanguageRules) {
@@ -108,7 +137,13 @@ TEST(SimulatorChecks, RefuseALargeStack) {
 }
 
 TEST(SimulatorValues, MatchTheDocumentedEdges) {
-  const Outcome outcome = runTool({"run", programPath("values.asc")});
+  const Outcome outcome =
+      runProgram({"/usr/bin/env", "CU2ASC_DEVICES=2", toolPath(), "run", programPath("values.asc")});
+  EXPECT_EQ(outcome.out, "PASS\n") << outcome.err;
+}
+
+TEST(SimulatorValues, OfTheHighLevelFunctionsMatchPlainLoops) {
+  const Outcome outcome = runTool({"run", programPath("library.asc")});
   EXPECT_EQ(outcome.out, "PASS\n") << outcome.err;
 }
 

@@ -28,7 +28,10 @@ std::deque<ExportedKernel> &exportedKernels() {
 void runOn(Stream *stream, const std::function<void()> &body, uint32_t blocks) {
   if (blocks == 0 || blocks > kMostBlocks)
     fail("bad-launch", text("a launch has 1 to ", kMostBlocks, " blocks, not ", blocks));
+  kernelDevice = stream ? stream->context->device : nullptr;
+  isKernelThread = true;
   const std::vector<Region *> regions = runKernel(body, blocks);
+  isKernelThread = false;
   const Task task(stream, text("kernel '", runningKernel().name, "'"));
   for (Region *region : regions)
     for (const Use use : {Use::Read, Use::Write, Use::Atomic})
@@ -104,6 +107,22 @@ aclError aclrtBinaryLoadFromData(const void *data, size_t bytes, const aclrtBina
   if (write(file, data, bytes) != static_cast<ssize_t>(bytes))
     return refuse(ACL_ERROR_BAD_ALLOC, "there is no room for the binary");
   return aclrtBinaryLoadFromFile(text("/proc/self/fd/", file).c_str(), nullptr, binary);
+}
+
+aclrtBinary aclrtCreateBinary(const void *data, size_t bytes) {
+  return data != nullptr ? new std::string_view(static_cast<const char *>(data), bytes) : nullptr;
+}
+
+aclError aclrtDestroyBinary(aclrtBinary contents) {
+  CU2ASC_ACL_REQUIRE(contents != nullptr);
+  delete static_cast<std::string_view *>(contents);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtBinaryLoad(aclrtBinary contents, aclrtBinHandle *binary) {
+  CU2ASC_ACL_REQUIRE(contents != nullptr);
+  const std::string_view data = *static_cast<std::string_view *>(contents);
+  return aclrtBinaryLoadFromData(data.data(), data.size(), nullptr, binary);
 }
 
 aclError aclrtBinaryUnLoad(aclrtBinHandle binary) {

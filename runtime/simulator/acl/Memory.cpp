@@ -2,6 +2,8 @@
 #include "acl/Session.h"
 #include "tikicpulib.h"
 
+#include <bit>
+
 using namespace cu2asc;
 using namespace cu2asc::sim;
 
@@ -25,7 +27,7 @@ aclError allocate(void **pointer, size_t bytes, Region::Kind kind, uint32_t spar
   if (pointer == nullptr || bytes == 0)
     return refuse(ACL_ERROR_INVALID_PARAM, "an allocation needs a result and a size above 0");
   CU2ASC_ACL_TRY(requireContext());
-  Region *region = allocateRegion(bytes, kind);
+  Region *region = allocateRegion(bytes, kind, kind == Region::Device ? &currentDevice() : nullptr);
   if (region == nullptr) return refuse(ACL_ERROR_RT_MEMORY_ALLOCATION, text("there is no room for ", bytes, " bytes"));
   region->spareBytes = roundUp(bytes, kBlock) - bytes + spareBytes;
   *pointer = reinterpret_cast<void *>(region->start);
@@ -80,6 +82,12 @@ aclError copy(const Rows &to, const Rows &from, std::optional<aclrtStream> handl
   CU2ASC_ACL_TRY(locate(to, "the copy writes", destination));
   if (stream != nullptr && !isOnDevice(source) && !isOnDevice(destination))
     return refuse(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "a stream cannot copy within the host");
+  const Device *reader = destination ? destination->owner : nullptr, *holder = source ? source->owner : nullptr;
+  if (reader != nullptr && holder != nullptr && !reader->reaches(holder) && !holder->reaches(reader))
+    fail("peer-access", text(call, " copies from device ", holder->number, " to device ", reader->number));
+  if (source != nullptr && from.address() >= source->blankFrom && options().pedantic)
+    fail("suspicious", text(call, " reads ", source->describe(from.address()), " that was never written"),
+         {source->madeNote()});
 
   const Task task(stream, call);
   useRows(task, source, Use::Read, from);
@@ -119,6 +127,9 @@ aclError aclrtMalloc(void **pointer, size_t bytes, aclrtMemMallocPolicy) {
 }
 aclError aclrtMallocAlign32(void **pointer, size_t bytes, aclrtMemMallocPolicy) {
   return allocate(pointer, bytes, Region::Device, 0);
+}
+aclError aclrtMallocCached(void **pointer, size_t bytes, aclrtMemMallocPolicy policy) {
+  return aclrtMalloc(pointer, bytes, policy);
 }
 aclError aclrtMallocHost(void **pointer, size_t bytes) { return allocate(pointer, bytes, Region::Pinned, 0); }
 
@@ -176,9 +187,10 @@ aclError aclrtPointerGetAttributes(const void *pointer, aclrtPtrAttributes *attr
   CU2ASC_ACL_REQUIRE(pointer != nullptr && attributes != nullptr);
   const Region *region = findRegion(pointer);
   const bool isKnown = region != nullptr && region->live && region->holds(reinterpret_cast<uintptr_t>(pointer), 1);
-  *attributes = {{0, !isKnown             ? ACL_MEM_LOCATION_TYPE_UNREGISTERED
-                     : region->isOnHost() ? ACL_MEM_LOCATION_TYPE_HOST
-                                          : ACL_MEM_LOCATION_TYPE_DEVICE},
+  *attributes = {{isKnown && region->owner ? static_cast<uint32_t>(region->owner->number) : 0,
+                  !isKnown             ? ACL_MEM_LOCATION_TYPE_UNREGISTERED
+                  : region->isOnHost() ? ACL_MEM_LOCATION_TYPE_HOST
+                                       : ACL_MEM_LOCATION_TYPE_DEVICE},
                  kPageBytes};
   return ACL_SUCCESS;
 }
@@ -188,7 +200,7 @@ aclError aclrtGetMemInfo(aclrtMemAttr, size_t *free, size_t *total) {
   CU2ASC_ACL_REQUIRE(free != nullptr && total != nullptr);
   CU2ASC_ACL_TRY(requireContext());
   *total = target().globalBytes;
-  *free = *total - deviceBytesInUse();
+  *free = *total - deviceBytesInUse(&currentDevice());
   return ACL_SUCCESS;
 }
 
@@ -220,6 +232,9 @@ aclError aclrtMemset(void *pointer, size_t capacity, int32_t value, size_t bytes
 aclError aclrtMemsetAsync(void *pointer, size_t capacity, int32_t value, size_t bytes, aclrtStream stream) {
   return fill(pointer, capacity, value, bytes, stream, __func__);
 }
+
+float aclFloat16ToFloat(aclFloat16 value) { return static_cast<float>(std::bit_cast<half>(value)); }
+aclFloat16 aclFloatToFloat16(float value) { return std::bit_cast<aclFloat16>(static_cast<half>(value)); }
 
 void *cu2asc::sim::allocateTwin(size_t bytes) {
   const SessionLock lock;

@@ -7,17 +7,13 @@
 
 namespace cu2asc::sim {
 
-struct Context {
-  Stream *defaultStream = nullptr;
-  bool live = true;
-};
-
 namespace {
 
 constexpr size_t kMostStreams = 1984, kMostEvents = 65536, kMostUsesInFlight = 256;
 
 struct Event {
   uint32_t flags;
+  const Device *device;
   bool isRecorded = false;
   double milliseconds = 0;
   TaskClock clock;
@@ -27,8 +23,6 @@ struct Session {
   std::recursive_mutex mutex;
   int lockDepth = 0;
   bool isInitialized = false, isFinalized = false;
-  int deviceReferences = 0;
-  Context *defaultContext = nullptr;
   std::deque<Context> contexts;
   std::deque<Stream> allStreams; ///< A handle is never reused, but a number is.
   std::set<Stream *> streams;
@@ -74,8 +68,8 @@ void removeStream(Stream *stream) {
   session().streams.erase(stream);
 }
 
-Context *addContext() {
-  Context *context = &session().contexts.emplace_back();
+Context *addContext(Device *device) {
+  Context *context = &session().contexts.emplace_back(Context{device});
   context->defaultStream = addStream(context);
   return context;
 }
@@ -100,8 +94,11 @@ aclError findEvent(aclrtEvent handle, Event *&event) {
                                           : refuse(ACL_ERROR_RT_INVALID_HANDLE, "the event is not a live one");
 }
 
-aclError requireDevice(int64_t device) {
-  return device == 0 ? ACL_SUCCESS : refuse(ACL_ERROR_RT_INVALID_DEVICEID, text("there is no device ", device));
+/// Unlike CUDA, ACL does not even let a stream wait for another device's event.
+aclError findEventFor(const Stream &stream, aclrtEvent handle, Event *&event) {
+  CU2ASC_ACL_TRY(findEvent(handle, event));
+  return event->device == stream.context->device ? ACL_SUCCESS
+                                                 : refuse(ACL_ERROR_RT_STREAM_CONTEXT, "the event is another device's");
 }
 
 void waitFor(const TaskClock &clock) {
@@ -143,6 +140,8 @@ aclError requireContext() {
   return refuse(ACL_ERROR_RT_CONTEXT_NULL, "this thread has no device: aclrtSetDevice is missing");
 }
 
+Device &currentDevice() { return *currentContext->device; }
+
 aclError findStream(aclrtStream handle, Stream *&stream) {
   CU2ASC_ACL_TRY(requireContext());
   stream = handle ? static_cast<Stream *>(handle) : currentContext->defaultStream;
@@ -162,8 +161,8 @@ void Task::use(Region &region, Use use, std::vector<Interval> intervals) const {
   if (intervals.empty()) return;
   unguard(region);
   region.isUsed = true;
-  region.isBlank &= use == Use::Read;
   std::ranges::sort(intervals, {}, &Interval::start);
+  if (use != Use::Read) region.blankFrom = std::max(region.blankFrom, intervals.back().end);
   const TaskClock &clock = stream_ ? stream_->clock : session().host;
   std::erase_if(region.inFlight, [&](const TaskUse &earlier) {
     return knows(session().host, earlier) ||
@@ -209,11 +208,12 @@ const char *aclGetRecentErrMsg() {
 aclError aclrtGetLastError(aclrtLastErrLevel) { return std::exchange(lastError, ACL_SUCCESS); }
 aclError aclrtPeekAtLastError(aclrtLastErrLevel) { return lastError; }
 
-aclError aclrtSetDevice(int32_t device) {
+aclError aclrtSetDevice(int32_t number) {
   const SessionLock lock;
-  CU2ASC_ACL_TRY(requireDevice(device));
-  if (session().deviceReferences++ == 0) session().defaultContext = addContext();
-  currentContext = session().defaultContext;
+  Device *device;
+  CU2ASC_ACL_TRY(findDevice(number, device));
+  if (device->references++ == 0) device->defaultContext = addContext(device);
+  currentContext = device->defaultContext;
   return ACL_SUCCESS;
 }
 
@@ -221,23 +221,27 @@ aclError aclrtGetDevice(int32_t *device) {
   const SessionLock lock;
   CU2ASC_ACL_REQUIRE(device != nullptr);
   CU2ASC_ACL_TRY(requireContext());
-  *device = 0;
+  *device = currentDevice().number;
   return ACL_SUCCESS;
 }
 
-aclError aclrtResetDevice(int32_t device) {
+aclError aclrtResetDevice(int32_t number) {
   const SessionLock lock;
-  CU2ASC_ACL_TRY(requireDevice(device));
-  if (session().deviceReferences > 0 && --session().deviceReferences == 0) removeContext(session().defaultContext);
+  Device *device;
+  CU2ASC_ACL_TRY(findDevice(number, device));
+  if (device->references == 0 || --device->references > 0) return ACL_SUCCESS;
+  removeContext(device->defaultContext);
+  device->peers.clear();
   return ACL_SUCCESS;
 }
 
-aclError aclrtResetDeviceForce(int32_t device) {
+aclError aclrtResetDeviceForce(int32_t number) {
   const SessionLock lock;
-  CU2ASC_ACL_TRY(requireDevice(device));
-  if (session().deviceReferences == 0) return refuse(ACL_ERROR_RT_CONTEXT_NULL, "the device is not set");
-  session().deviceReferences = 1;
-  return aclrtResetDevice(device);
+  Device *device;
+  CU2ASC_ACL_TRY(findDevice(number, device));
+  if (device->references == 0) return refuse(ACL_ERROR_RT_CONTEXT_NULL, "the device is not set");
+  device->references = 1;
+  return aclrtResetDevice(number);
 }
 
 aclError aclrtSynchronizeDevice() {
@@ -250,11 +254,14 @@ aclError aclrtSynchronizeDevice() {
   return ACL_SUCCESS;
 }
 
-aclError aclrtCreateContext(aclrtContext *context, int32_t device) {
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t) { return aclrtSynchronizeDevice(); }
+
+aclError aclrtCreateContext(aclrtContext *context, int32_t number) {
   const SessionLock lock;
   CU2ASC_ACL_REQUIRE(context != nullptr);
-  CU2ASC_ACL_TRY(requireDevice(device));
-  *context = currentContext = addContext();
+  Device *device;
+  CU2ASC_ACL_TRY(findDevice(number, device));
+  *context = currentContext = addContext(device);
   return ACL_SUCCESS;
 }
 
@@ -262,7 +269,7 @@ aclError aclrtDestroyContext(aclrtContext handle) {
   const SessionLock lock;
   Context *context;
   CU2ASC_ACL_TRY(findContext(handle, context));
-  CU2ASC_ACL_REQUIRE(context != session().defaultContext);
+  CU2ASC_ACL_REQUIRE(context != context->device->defaultContext);
   removeContext(context);
   return ACL_SUCCESS;
 }
@@ -304,6 +311,8 @@ aclError aclrtDestroyStream(aclrtStream handle) {
   return ACL_SUCCESS;
 }
 
+aclError aclrtDestroyStreamForce(aclrtStream stream) { return aclrtDestroyStream(stream); }
+
 aclError aclrtSynchronizeStream(aclrtStream handle) {
   const SessionLock lock;
   Stream *stream;
@@ -325,7 +334,7 @@ aclError aclrtStreamWaitEvent(aclrtStream streamHandle, aclrtEvent eventHandle) 
   Stream *stream;
   Event *event;
   CU2ASC_ACL_TRY(findStream(streamHandle, stream));
-  CU2ASC_ACL_TRY(findEvent(eventHandle, event));
+  CU2ASC_ACL_TRY(findEventFor(*stream, eventHandle, event));
   CU2ASC_ACL_REQUIRE((event->flags & ACL_EVENT_SYNC) != 0);
   join(stream->clock, event->clock);
   return ACL_SUCCESS;
@@ -345,7 +354,7 @@ aclError aclrtCreateEventExWithFlag(aclrtEvent *event, uint32_t flags) {
   CU2ASC_ACL_TRY(requireContext());
   if (session().events.size() == kMostEvents)
     return refuse(ACL_ERROR_RT_NO_EVENT_RESOURCE, "there are too many events");
-  *event = *session().events.insert(&session().allEvents.emplace_back(Event{flags})).first;
+  *event = *session().events.insert(&session().allEvents.emplace_back(Event{flags, currentContext->device})).first;
   return ACL_SUCCESS;
 }
 
@@ -370,10 +379,10 @@ aclError aclrtRecordEvent(aclrtEvent eventHandle, aclrtStream streamHandle) {
   Stream *stream;
   Event *event;
   CU2ASC_ACL_TRY(findStream(streamHandle, stream));
-  CU2ASC_ACL_TRY(findEvent(eventHandle, event));
+  CU2ASC_ACL_TRY(findEventFor(*stream, eventHandle, event));
   // An event that only orders streams has no counterpart in a CUDA original, so it must not move the shared clock.
   const bool isTimed = (event->flags & ACL_EVENT_TIME_LINE) != 0;
-  *event = {event->flags, true, isTimed ? cu2asc::world::nextEventTime() : 0, stream->clock};
+  *event = {event->flags, event->device, true, isTimed ? cu2asc::world::nextEventTime() : 0, stream->clock};
   return ACL_SUCCESS;
 }
 
@@ -381,7 +390,7 @@ aclError aclrtResetEvent(aclrtEvent handle, aclrtStream) {
   const SessionLock lock;
   Event *event;
   CU2ASC_ACL_TRY(findEvent(handle, event));
-  *event = {event->flags};
+  *event = {event->flags, event->device};
   return ACL_SUCCESS;
 }
 
@@ -391,6 +400,14 @@ aclError aclrtSynchronizeEvent(aclrtEvent handle) {
   CU2ASC_ACL_TRY(findEvent(handle, event));
   waitFor(event->clock);
   return ACL_SUCCESS;
+}
+
+aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t) { return aclrtSynchronizeEvent(event); }
+
+aclError aclrtQueryEvent(aclrtEvent event, aclrtEventStatus *status) {
+  CU2ASC_ACL_REQUIRE(status != nullptr);
+  *status = ACL_EVENT_STATUS_COMPLETE;
+  return aclrtSynchronizeEvent(event);
 }
 
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus *status) {
@@ -410,52 +427,3 @@ aclError aclrtEventElapsedTime(float *milliseconds, aclrtEvent startHandle, aclr
   *milliseconds = static_cast<float>(end->milliseconds - start->milliseconds);
   return ACL_SUCCESS;
 }
-
-aclError aclrtGetDeviceCount(uint32_t *count) {
-  CU2ASC_ACL_REQUIRE(count != nullptr);
-  *count = 1;
-  return ACL_SUCCESS;
-}
-
-aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t *value) {
-  CU2ASC_ACL_REQUIRE(value != nullptr);
-  CU2ASC_ACL_TRY(requireDevice(device));
-  switch (attribute) {
-  case ACL_DEV_ATTR_AICORE_CORE_NUM:
-  case ACL_DEV_ATTR_CUBE_CORE_NUM: *value = target().cubeCores; break;
-  case ACL_DEV_ATTR_VECTOR_CORE_NUM: *value = target().vectorCores; break;
-  case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE: *value = static_cast<int64_t>(target().globalBytes); break;
-  case ACL_DEV_ATTR_L2_CACHE_SIZE: *value = static_cast<int64_t>(target().l2Bytes); break;
-  case ACL_DEV_ATTR_NPU_ARCH: *value = __NPU_ARCH__; break;
-  default: *value = 0; // Only devices with threads answer the others.
-  }
-  return ACL_SUCCESS;
-}
-
-aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo info, int64_t *value) {
-  return aclrtGetDeviceInfo(device,
-                            info == ACL_DEVICE_INFO_AI_CORE_NUM ? ACL_DEV_ATTR_AICORE_CORE_NUM
-                            : info == ACL_DEVICE_INFO_L2_SIZE   ? ACL_DEV_ATTR_L2_CACHE_SIZE
-                                                                : ACL_DEV_ATTR_VECTOR_CORE_NUM,
-                            value);
-}
-
-aclError aclrtGetRunMode(aclrtRunMode *mode) {
-  CU2ASC_ACL_REQUIRE(mode != nullptr);
-  *mode = ACL_HOST;
-  return ACL_SUCCESS;
-}
-
-const char *aclrtGetSocName() { return target().soc.c_str(); }
-
-aclError aclrtDeviceCanAccessPeer(int32_t *canAccess, int32_t device, int32_t peer) {
-  CU2ASC_ACL_REQUIRE(canAccess != nullptr && device != peer);
-  return requireDevice(device != 0 ? device : peer);
-}
-
-aclError aclrtDeviceEnablePeerAccess(int32_t peer, uint32_t) {
-  CU2ASC_ACL_REQUIRE(peer != 0);
-  return requireDevice(peer);
-}
-
-aclError aclrtDeviceDisablePeerAccess(int32_t peer) { return aclrtDeviceEnablePeerAccess(peer, 0); }

@@ -15,12 +15,16 @@ namespace cu2asc::sim {
 /// By stream number, the last task that is sure to be complete.
 using TaskClock = std::vector<uint64_t>;
 
-struct Context;
-
 struct Stream {
   uint32_t number;
   Context *context;
   TaskClock clock;
+};
+
+struct Context {
+  Device *device;
+  Stream *defaultStream = nullptr;
+  bool live = true;
 };
 
 /// The calls of all host threads take turns. The end of the outermost one guards memory against the host.
@@ -39,6 +43,11 @@ aclError misuse(aclError code, const char *id, std::string message, const std::v
 
 /// Success if this thread has a device.
 aclError requireContext();
+
+/// This thread's, once `requireContext` has succeeded.
+Device &currentDevice();
+
+aclError findDevice(int64_t number, Device *&device);
 
 /// Null means the current context's default stream.
 aclError findStream(aclrtStream handle, Stream *&stream);

@@ -175,12 +175,10 @@ Span Instruction::access(const Local &tensor, uint64_t offset, uint64_t bytes, b
 
 void Instruction::load(const Span &to, Global from) {
   if (to.bytes == 0) return;
-  const auto [valid, fresh, isBlank] = readGlobal(*this, from.address, to.bytes);
+  const auto [valid, fresh, written] = readGlobal(*this, from.address, to.bytes);
   std::memcpy(to.data(), reinterpret_cast<const std::byte *>(from.address), valid);
-  if (isBlank)
-    to.undefine({Origin::Blank, false, currentSite()});
-  else
-    to.part(0, valid).define();
+  to.part(0, written).define();
+  if (written < valid) to.part(written, valid - written).undefine({Origin::Blank, false, currentSite()});
   to.part(valid, to.bytes - valid).undefine({Origin::Overrun, false, currentSite()});
 
   const auto moved = static_cast<double>(bytesMoved(from.address, to.bytes));

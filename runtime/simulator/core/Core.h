@@ -14,6 +14,7 @@ struct Buffer : BufferState {
   SiteId made = 0, taken = 0;
   uint32_t queue = 0;
   bool queued = false;
+  AscendC::TTagType userTag = 0;
   /// The flag that the next `DeQue` or `AllocTensor` waits for; none if the id is negative.
   HardEvent event = HardEvent::MAX;
   int eventId = -1;
@@ -42,6 +43,7 @@ struct Buffers {
   std::vector<Pool> pools;
   std::array<uint8_t, 256> reservedIds{}; ///< By event, a bit for each id.
   uint32_t placedEnd = 0;                 ///< Of the UB that the kernel took by address.
+  uintptr_t systemWorkspace = 0;
 };
 
 struct CubeRegisters {
@@ -60,7 +62,8 @@ struct Registers {
   bool countsLanes = false;
   Lanes mask{Lanes::Form::Bits, 0, {UINT64_MAX, UINT64_MAX}};
   uint8_t comparison[16] = {}, comparisonUndefined[16] = {};
-  uint64_t sum = 0, padValue = 0;
+  uint64_t sum = 0, extreme = 0, padValue = 0;
+  uint16_t merged[4] = {};
   bool hasPadValue = false, hasScale = false;
   float scale = 1;
   CubeRegisters cube;
@@ -103,6 +106,9 @@ private:
 
 /// Null in host code.
 extern Core *running;
+
+/// Whether this host thread is the one that runs the kernel.
+inline thread_local bool isKernelThread = false;
 
 /// Whether the kernel was started by `ICPU_RUN_KF`.
 inline bool isTwinDebugging = false;

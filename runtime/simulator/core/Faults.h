@@ -20,6 +20,8 @@ using SiteId = uint32_t;
 
 inline SiteId idOf(const Site *site) { return static_cast<SiteId>(reinterpret_cast<uintptr_t>(site)); }
 
+extern "C" void cu2asc_register_sites(const Site *table, uint64_t count);
+
 /// Null if there is none.
 const Site *findSite(SiteId id);
 

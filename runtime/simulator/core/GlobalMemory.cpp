@@ -137,10 +137,15 @@ Region &enter(uintptr_t address, uint64_t &bytes, Use use, const char *user, boo
     failOutside(region, address, bytes, text(user, use == Use::Read ? " reads" : " writes"));
   if (bytes == 0) return *region;
   if (region->lowestLine == UINT64_MAX) {
+    if (kernelDevice != nullptr && !kernelDevice->reaches(region->owner))
+      fail("peer-access",
+           text(user, " on device ", kernelDevice->number, " uses ", region->describe(address), " of device ",
+                region->owner->number),
+           {region->madeNote()});
     touchedRegions.push_back(region);
     unguard(*region);
   }
-  region->isBlank &= use != Use::Write;
+  if (use == Use::Write) region->blankFrom = UINTPTR_MAX; // Which bytes a kernel writes is not tracked.
   if (!region->firstRecords) region->firstRecords = zeroed<uint32_t>(region->size / kLine + 2);
   region->lowestLine = std::min(region->lowestLine, address / kLine);
   region->highestLine = std::max(region->highestLine, (address + bytes - 1) / kLine);
@@ -192,14 +197,15 @@ uint64_t checkLine(const Access &access) {
 
 GlobalRead readGlobal(const Instruction &instruction, uintptr_t address, uint64_t bytes) {
   Region &region = enter(address, bytes, Use::Read, instruction.name, true);
-  return {bytes, accessLines(instruction, region, address, bytes, Use::Read, nullptr), region.isBlank};
+  return {bytes, accessLines(instruction, region, address, bytes, Use::Read, nullptr),
+          std::min(bytes, region.blankFrom - std::min(address, region.blankFrom))};
 }
 
 double writeGlobal(const Instruction &instruction, uintptr_t address, const std::byte *data, uint64_t bytes,
                    bool atomic) {
   const Use use = atomic ? Use::Atomic : Use::Write;
   Region &region = enter(address, bytes, use, instruction.name);
-  if (region.isBlank)
+  if (address >= region.blankFrom)
     fail("never-written", "an atomic copy updates " + region.describe(address) + " that was never written",
          {region.madeNote()});
   return accessLines(instruction, region, address, bytes, use, data);

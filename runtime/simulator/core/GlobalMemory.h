@@ -43,9 +43,9 @@ struct Traffic {
 extern Traffic traffic;
 
 struct GlobalRead {
-  uint64_t validBytes; ///< The rest is past the end of the allocation.
-  double fresh;        ///< The share of the lines that the launch had not touched.
-  bool isBlank;
+  uint64_t validBytes;   ///< The rest is past the end of the allocation.
+  double fresh;          ///< The share of the lines that the launch had not touched.
+  uint64_t writtenBytes; ///< Nothing has written the rest.
 };
 
 GlobalRead readGlobal(const Instruction &instruction, uintptr_t address, uint64_t bytes);

@@ -1,5 +1,8 @@
 #include "core/Guard.h"
 
+#include "core/Backtrace.h"
+#include "core/Core.h"
+
 #include <csignal>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -27,26 +30,37 @@ void protect(const Region &region, Interval interval, int access) {
   if (start < end) mprotect(reinterpret_cast<void *>(start), end - start, access);
 }
 
+/// Reports at the interrupted line or, if that is unknown, at the first note's.
+[[noreturn]] void failInterrupted(const char *id, std::string message, const std::vector<Note> &notes) {
+  const SiteId access = interruptedSite();
+  failAt(access != 0 ? access : notes.front().site, id, std::move(message), notes);
+}
+
 void onSegmentationFault(int, siginfo_t *info, void *) {
   const auto address = reinterpret_cast<uintptr_t>(info->si_addr);
   const Region *region = findRegion(address);
+  if (running != nullptr && isKernelThread)
+    failInterrupted("global-out-of-bounds",
+                    text("scalar code uses address 0x", std::hex, address,
+                         " through a pointer that is neither __gm__ nor __ubuf__, and it is not on the stack"),
+                    {{currentSite(), "this was the last call or access before it"}});
   if (region == nullptr || !region->isGuarded) {
     sigaction(SIGSEGV, &previousHandler, nullptr); // The access runs again, and faults as if we were not here.
     return;
   }
   if (region->kind == Region::Device)
-    failAt(region->made, "host-access",
-           "host code touches " + region->describe(address) + " of device memory, which was made here");
+    failInterrupted("host-access", "host code touches " + region->describe(address) + " of device memory",
+                    {region->madeNote()});
   const auto covers = [&](const TaskUse &task) {
     return std::ranges::any_of(task.intervals, [&](Interval bytes) {
       return address >= bytes.start && address < roundUp(bytes.end, pageBytes());
     });
   };
   const TaskUse &task = *std::find_if(region->inFlight.rbegin(), region->inFlight.rend() - 1, covers);
-  failAt(task.site, "host-race",
-         text("host code touches ", region->describe(address), " while ", task.name, ", queued here, may still be ",
-              task.use == Use::Read ? "reading" : "writing", " it"),
-         {region->madeNote()});
+  failInterrupted("host-race",
+                  text("host code touches ", region->describe(address), " while ", task.name, " may still be ",
+                       task.use == Use::Read ? "reading" : "writing", " it"),
+                  {{task.site, "that was queued here"}, region->madeNote()});
 }
 
 void install() {

@@ -50,6 +50,10 @@ uint32_t firstUndefined(const Span &span) {
   if (address % alignment != 0)
     fail("misaligned",
          text("scalar code ", verb(writes), ' ', bytes, " bytes at ", core().describe(Hardware::UB, address)));
+  if (pointer == address && core().unified.isFree[address / kBlock])
+    fail("queue-misuse",
+         text("scalar code ", verb(writes), ' ', core().describe(Hardware::UB, address), ", which is free"),
+         {core().bufferNote(Hardware::UB, address)});
   if (core().pipes.isBusy()) core().unified.check(kPipeS, writes, address, bytes, pointer != address);
 }
 
@@ -66,7 +70,8 @@ bool isDisguisedGlobal(uint64_t pointer) { return pointer >= 2 * kTensorPointerT
 template <class Word, bool Writes> std::byte *accessWord(uint64_t pointer, const Site *site) {
   Core &current = core();
   const uint64_t address = pointer & ~kTensorPointerTag;
-  if (address >= current.scalarLimit || address % sizeof(Word) != 0 || current.pipes.isBusy()) [[unlikely]] {
+  if (address >= current.scalarLimit || address % sizeof(Word) != 0 || current.pipes.isBusy() ||
+      current.unified.isFree[address / kBlock]) [[unlikely]] {
     if (isDisguisedGlobal(pointer)) return accessScalarGlobal(pointer, site, sizeof(Word), sizeof(Word), Writes);
     checkScalarAccess(pointer, site, sizeof(Word), sizeof(Word), Writes);
   }
@@ -146,7 +151,7 @@ void Span::failUndefined(std::string_view use) const {
     failAt(why.site, "global-out-of-bounds", "a copy reads past the end of its allocation, and the data is used",
            {{currentSite(), what}});
   case Origin::Blank:
-    fail("never-written", what + ", whose value comes from an allocation that was never written",
+    fail("never-written", what + ", whose value comes from global memory that was never written",
          {{why.site, "this copy read it"}});
   case Origin::Scratch:
     fail("local-capacity", what + ", which is in the 8 KiB that the API uses as scratch",
@@ -159,7 +164,7 @@ void Span::failUndefined(std::string_view use) const {
 LocalMemory::LocalMemory(Hardware kind)
     : kind(kind), size(target().memoryBytes[static_cast<size_t>(kind)]), data(aligned<std::byte>(size + kBlock)),
       undefined(aligned<uint8_t>(size + kBlock)), doubtful(zeroed<uint8_t>(size / kBlock + 2)),
-      origins(zeroed<Origin>(size / kBlock + 2)), blocks_(size / kBlock),
+      origins(zeroed<Origin>(size / kBlock + 2)), isFree(zeroed<uint8_t>(size / kBlock + 2)), blocks_(size / kBlock),
       stamps_(zeroed<int64_t>(kPipes * 2 * blocks_)), unfinished_{zeroed<uint32_t>(blocks_), zeroed<uint32_t>(blocks_)},
       writtenEnd_(size) {
   reset(false);
@@ -175,6 +180,10 @@ void LocalMemory::reset(bool ticksRestart) {
   stamps_ = zeroed<int64_t>(kPipes * 2 * blocks_);
   std::memset(latest_, 0, sizeof latest_);
   blockStart_ = 0;
+}
+
+void LocalMemory::forgetScalarReads() {
+  if (latest_[kPipeS][false] > blockStart_) std::fill_n(stampsOf(kPipeS, false), blocks_, 0);
 }
 
 void LocalMemory::spoilFrom(uint32_t address) {

@@ -79,6 +79,9 @@ public:
     if (writes) writtenEnd_ = std::max(writtenEnd_, address + kBlock);
   }
 
+  /// Takes the scalar reads so far to be complete.
+  void forgetScalarReads();
+
   /// Marks the API's scratch area as holding nothing of the program's.
   void spoilFrom(uint32_t address);
 
@@ -88,6 +91,7 @@ public:
   const ZeroedArray<uint8_t> undefined;
   const ZeroedArray<uint8_t> doubtful; ///< By block: 0 if `undefined` is sure to be clear, which saves looking.
   const ZeroedArray<Origin> origins;
+  const ZeroedArray<uint8_t> isFree; ///< By block: it is in a buffer that a queue of the `TPipe` has not handed out.
 
 private:
   int64_t *stampsOf(int pipe, bool writes) { return &stamps_[(pipe * 2 + writes) * blocks_]; }

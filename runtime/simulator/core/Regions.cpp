@@ -11,8 +11,8 @@ namespace {
 struct Regions {
   std::deque<Region> all;
   std::vector<Region *> byAllocation;
-  std::map<uintptr_t, Region *> others; ///< Variables and registered host memory, by start.
-  uint64_t deviceBytes = 0;
+  std::map<uintptr_t, Region *> others;           ///< Variables and registered host memory, by start.
+  std::map<const Device *, uint64_t> deviceBytes; ///< By owner.
 };
 
 Regions &regions() {
@@ -27,7 +27,7 @@ std::string Region::describe(uintptr_t address) const {
               kind == Variable ? "variable" : "allocation");
 }
 
-Region *allocateRegion(size_t bytes, Region::Kind kind) {
+Region *allocateRegion(size_t bytes, Region::Kind kind, const Device *owner) {
   using world::MemoryKind;
   void *start = world::allocate(bytes, kind == Region::Device    ? MemoryKind::Device
                                        : kind == Region::Managed ? MemoryKind::Managed
@@ -37,8 +37,9 @@ Region *allocateRegion(size_t bytes, Region::Kind kind) {
   const uint32_t index = world::findAllocation(start)->index;
   regions().byAllocation.resize(index + 1);
   regions().byAllocation[index] = &region;
-  if (!region.isOnHost()) regions().deviceBytes += bytes;
-  region.isBlank = kind == Region::Device && !options().hasOriginal;
+  region.owner = owner;
+  if (!region.isOnHost()) regions().deviceBytes[owner] += bytes;
+  if (kind == Region::Device && !options().hasOriginal) region.blankFrom = region.start;
   watchRegion(region);
   return &region;
 }
@@ -52,7 +53,7 @@ void releaseRegion(Region &region) {
     failAt(region.made, "suspicious", text("an allocation of ", region.size, " bytes is never used"));
   unguard(region);
   if (regions().others.erase(region.start) == 0) world::release(reinterpret_cast<void *>(region.start));
-  if (!region.isOnHost()) regions().deviceBytes -= region.size;
+  if (!region.isOnHost()) regions().deviceBytes[region.owner] -= region.size;
   region = {region.start, region.size, region.kind, region.made, currentSite(), false};
 }
 
@@ -79,7 +80,9 @@ void failOutside(const Region *region, uintptr_t address, uint64_t bytes, std::s
   fail("global-out-of-bounds", what + region->describe(address), {region->madeNote()});
 }
 
-uint64_t deviceBytesInUse() { return regions().deviceBytes; }
+uint64_t deviceBytesInUse(const Device *device) {
+  return regions().deviceBytes[device] + regions().deviceBytes[nullptr];
+}
 
 void reportLeaks() {
   if (!options().pedantic) return;

@@ -1,6 +1,7 @@
 /// The stretches of memory that the device can reach, and what each stream has in flight on them.
 #pragma once
 
+#include "core/Device.h"
 #include "core/LocalMemory.h"
 #include "world/World.h"
 
@@ -34,7 +35,8 @@ struct Region {
   Kind kind;
   SiteId made = 0, freed = 0;
   bool live = true, isMapped = false, isUsed = false, isGuarded = false;
-  bool isBlank = false; ///< Device memory that nothing has written at all.
+  const sim::Device *owner = nullptr; ///< Only of `Device` memory.
+  uintptr_t blankFrom = UINTPTR_MAX;  ///< Nothing has written this address or any after it.
   uint32_t guardings = 0;
   uint32_t spareBytes = 0; ///< Past the end: a copy may read them, as long as nothing uses what it read.
   std::vector<TaskUse> inFlight;
@@ -54,7 +56,7 @@ struct Region {
 };
 
 /// Null if there is no room.
-Region *allocateRegion(size_t bytes, Region::Kind kind);
+Region *allocateRegion(size_t bytes, Region::Kind kind, const Device *owner = nullptr);
 Region &addRegion(uintptr_t start, size_t bytes, Region::Kind kind);
 void releaseRegion(Region &region);
 
@@ -65,7 +67,8 @@ inline Region *findRegion(const void *pointer) { return findRegion(reinterpret_c
 /// Reports why `user` cannot have these bytes. `region` may be null.
 [[noreturn]] void failOutside(const Region *region, uintptr_t address, uint64_t bytes, std::string_view user);
 
-uint64_t deviceBytesInUse();
+/// Managed memory counts against every device.
+uint64_t deviceBytesInUse(const Device *device);
 
 /// Under `CU2ASC_PEDANTIC`, reports device memory that was never freed.
 void reportLeaks();

@@ -74,7 +74,8 @@ void accessScalarLine(const Access &access) {
     (isFresh ? traffic.firstReads : traffic.laterReads) += kLine;
   }
   cache.isEmpty = false;
-  entry.allowed[writes] = polls ? 0 : maskIn(access.line, access.region.start, access.region.size) & ~hazards;
+  const uint64_t usable = std::min(access.region.size, access.region.blankFrom - access.region.start);
+  entry.allowed[writes] = polls ? 0 : maskIn(access.line, access.region.start, usable) & ~hazards;
   entry.records[writes] = &record;
 }
 
@@ -118,7 +119,7 @@ void publish() {
   if (running != nullptr && bytes != 0) {
     cu2asc_site = site;
     Region &region = enter(address, bytes, use, "scalar code");
-    if (region.isBlank)
+    if (address >= region.blankFrom)
       fail("never-written", "scalar code reads " + region.describe(address) + " that was never written",
            {region.madeNote()});
     if (address % alignment != 0)

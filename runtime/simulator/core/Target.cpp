@@ -69,7 +69,8 @@ Target parseTarget() {
     parsed.vector[i] = {setOf(kTypeNames, rule.at("types")), rates.at(0), rates.at(1)};
   }
   for (const auto &[name, rule] : rules.at("library").items())
-    parsed.library[name] = {setOf(kTypeNames, rule.at("types")), rule.at("instructions"), rule.at("scratch")};
+    parsed.library[name] = {setOf(kTypeNames, rule.at("types")), rule.at("instructions"), rule.at("scratch"),
+                            rule.value("in_place", false)};
   for (const nlohmann::json &cast : rules.at("casts"))
     parsed.castModes[indexIn(kTypeNames, cast.at("from"))][indexIn(kTypeNames, cast.at("to"))] =
         setOf(kModeNames, cast.at("modes"));

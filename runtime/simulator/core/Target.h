@@ -45,6 +45,7 @@ struct LibraryRule {
   uint32_t types;
   uint32_t instructions; ///< Roughly how many vector instructions it takes.
   uint32_t scratch;      ///< In multiples of its data as floats.
+  bool worksInPlace;     ///< The destination may be the source.
 };
 
 struct Target {

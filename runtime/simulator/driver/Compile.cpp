@@ -106,14 +106,14 @@ private:
 
 class CheckAndEmit : public clang::EmitObjAction {
 public:
-  CheckAndEmit(Diagnostics &diagnostics, std::vector<std::string> &kernels)
-      : diagnostics_(diagnostics), kernels_(kernels) {}
+  CheckAndEmit(Diagnostics &diagnostics, std::vector<std::string> &kernels, UnsetReads &unsetReads)
+      : diagnostics_(diagnostics), kernels_(kernels), unsetReads_(unsetReads) {}
 
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef file) override {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-    consumers.push_back(makeLanguageChecker(apiFolder(), diagnostics_, kernels_));
+    consumers.push_back(makeLanguageChecker(apiFolder(), diagnostics_, kernels_, unsetReads_));
     consumers.push_back(EmitObjAction::CreateASTConsumer(compiler, file));
     if (consumers.back() == nullptr) return nullptr;
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
@@ -121,6 +121,7 @@ private:
 
   Diagnostics &diagnostics_;
   std::vector<std::string> &kernels_;
+  UnsetReads &unsetReads_;
 };
 
 std::vector<std::string> commandLine(const fs::path &source, const fs::path &object, const CompileOptions &options) {
@@ -140,6 +141,10 @@ std::vector<std::string> commandLine(const fs::path &source, const fs::path &obj
     command.insert(command.end(), {"-x", "c++"});
     if (!suitsPrecompiled && source.extension() == ".asc")
       command.insert(command.end(), {"-include", "ascendc/builtins.h"});
+    if (llvm::any_of(options.flags, [](llvm::StringRef flag) {
+          return flag.starts_with("-D__CCE_KT_TEST__") || flag.starts_with("-DASCENDC_CPU_DEBUG");
+        }))
+      command.insert(command.end(), {"-include", "ascendc/twin_memcpy.h"});
   }
   llvm::append_range(command, options.flags);
   command.push_back(source.string());
@@ -154,8 +159,8 @@ bool runClang(const fs::path &source, const fs::path &object, const CompileOptio
 
   ErrorCollector collector;
   Diagnostics found;
-  const InstrumentOptions instrumentation{apiFolder(), options.autoSync,
-                                          !llvm::is_contained(options.flags, "-DASCENDC_DUMP=0")};
+  InstrumentOptions instrumentation{apiFolder(), options.autoSync,
+                                    !llvm::is_contained(options.flags, "-DASCENDC_DUMP=0")};
   clang::CreateInvocationOptions invocationOptions;
   invocationOptions.Diags = clang::CompilerInstance::createDiagnostics(new clang::DiagnosticOptions, &collector, false);
   if (std::shared_ptr<clang::CompilerInvocation> invocation = clang::createInvocation(arguments, invocationOptions)) {
@@ -168,7 +173,7 @@ bool runClang(const fs::path &source, const fs::path &object, const CompileOptio
     compiler.setInvocation(invocation);
     compiler.createDiagnostics(&collector, false);
     compiler.createFileManager(llvm::makeIntrusiveRefCnt<RespellingFileSystem>(source, epilogue));
-    CheckAndEmit action(found, kernels);
+    CheckAndEmit action(found, kernels, instrumentation.unsetReads);
     compiler.ExecuteAction(action);
   }
   for (Diagnostic &error : collector.errors) found.add(std::move(error));

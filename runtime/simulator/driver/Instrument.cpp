@@ -1,6 +1,8 @@
 #include "runtime/simulator/driver/Instrument.h"
 
 #include "common/Resources.h"
+#include "runtime/simulator/driver/RuntimeCalls.h"
+#include "runtime/simulator/driver/ScalarChecks.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Demangle/Demangle.h>
@@ -26,16 +28,6 @@ constexpr StringLiteral kDeviceAttribute = "cu2asc-device";
 
 /// In place of the digits of a `KernelMetaType`, for a kernel that states none.
 constexpr uint64_t kDefaultKernelType = 0xFFF;
-
-CallInst *callRuntime(IRBuilder<> &builder, const Twine &name, Type *result, ArrayRef<Value *> arguments) {
-  SmallVector<Type *> types;
-  for (Value *argument : arguments) types.push_back(argument->getType());
-  FunctionCallee callee =
-      builder.GetInsertBlock()->getModule()->getOrInsertFunction(name.str(), FunctionType::get(result, types, false));
-  cast<Function>(callee.getCallee())->addFnAttr(Attribute::NonLazyBind);
-  cast<Function>(callee.getCallee())->setDoesNotThrow();
-  return builder.CreateCall(callee, arguments);
-}
 
 bool isRuntime(const Function *function) {
   if (function == nullptr || !function->isDeclaration()) return false;
@@ -67,6 +59,8 @@ public:
         function.addFnAttr("target-features",
                            function.getFnAttribute("target-features").getValueAsString().str() + ",+f16c");
       redirectLibraryCalls(function);
+      truncateIntegerRoots(function);
+      prepareScalarChecks(function, options_.unsetReads);
     }
     return PreservedAnalyses::none();
   }
@@ -128,6 +122,23 @@ private:
       IRBuilder<> builder(call);
       for (Use &argument : call->args())
         if (argument->getType()->is16bitFPTy()) argument.set(builder.CreateFPExt(argument, builder.getDoubleTy()));
+    }
+  }
+
+  /// The device's `sqrt` of an integer is an integer. Clang knows only the host's, which gives a double.
+  static void truncateIntegerRoots(Function &function) {
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      auto *call = dyn_cast<CallInst>(&instruction);
+      const Function *callee = call ? call->getCalledFunction() : nullptr;
+      if (callee == nullptr || !call->getType()->isDoubleTy() || call->arg_size() != 1 ||
+          (callee->getIntrinsicID() != Intrinsic::sqrt && baseName(*callee) != "sqrt"))
+        continue;
+      if (const Value *x = call->getArgOperand(0);
+          x->getType()->isDoubleTy() && !isa<SIToFPInst, UIToFPInst, ConstantFP>(x))
+        continue;
+      IRBuilder<> builder(call->getNextNode());
+      CallInst *whole = builder.CreateUnaryIntrinsic(Intrinsic::trunc, call);
+      call->replaceUsesWithIf(whole, [&](const Use &use) { return use.getUser() != whole; });
     }
   }
 
@@ -211,6 +222,7 @@ public:
         checkFrame(function);
         reportSpinning(function);
         for (BasicBlock &block : function) addCost(block, sites);
+        addScalarChecks(function); // After the costs, which they must not change.
       }
       instrument(function, sites);
     }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "common/Diagnostic.h"
+#include "runtime/simulator/driver/UnsetReads.h"
 
 #include <string>
 
@@ -19,6 +20,7 @@ struct InstrumentOptions {
   std::string apiFolder; ///< Places in these headers are left out of reports.
   bool autoSync = false;
   bool devicePrintf = true;
+  UnsetReads unsetReads; ///< Filled in by the language checker, which runs before the passes.
 };
 
 /// Both arguments must outlive the passes. Stack frames that are too large go to `diagnostics`.

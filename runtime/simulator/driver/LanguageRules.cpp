@@ -1,5 +1,7 @@
 #include "runtime/simulator/driver/LanguageRules.h"
 
+#include "runtime/simulator/driver/MemberUses.h"
+
 #include <clang/AST/AST.h>
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTLambda.h>
@@ -27,8 +29,10 @@ bool isNarrowFloat(QualType type) { return type->isFloat16Type() || type->isBFlo
 
 class LanguageChecker : public ASTConsumer {
 public:
-  LanguageChecker(std::string apiFolder, Diagnostics &diagnostics, std::vector<std::string> &plainKernels)
-      : apiFolder_(std::move(apiFolder)), diagnostics_(diagnostics), plainKernels_(plainKernels) {}
+  LanguageChecker(std::string apiFolder, Diagnostics &diagnostics, std::vector<std::string> &plainKernels,
+                  UnsetReads &unsetReads)
+      : apiFolder_(std::move(apiFolder)), diagnostics_(diagnostics), plainKernels_(plainKernels),
+        unsetReads_(unsetReads) {}
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     for (const Decl *declaration : group) collectKernels(*declaration);
@@ -40,9 +44,11 @@ public:
     context_ = &context;
     for (const FunctionDecl *kernel : kernels_) {
       checkSignature(*kernel);
+      for (const ParmVarDecl *parameter : kernel->parameters()) members_.trust(parameter->getType());
       checkFunction(*kernel);
       if (!kernel->isTemplateInstantiation()) plainKernels_.push_back(kernel->getQualifiedNameAsString());
     }
+    unsetReads_ = members_.unsetReads(context.getSourceManager());
   }
 
 private:
@@ -78,8 +84,13 @@ private:
   void checkFunction(const FunctionDecl &function) {
     if (!checked_.insert(&function).second) return;
     running_.insert(&function);
-    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
-      for (const CXXCtorInitializer *initializer : constructor->inits()) walk(initializer->getInit());
+    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function)) {
+      for (const CXXCtorInitializer *initializer : constructor->inits()) {
+        if (!constructor->isCopyOrMoveConstructor() || !constructor->isDefaulted())
+          members_.noteAssigned(initializer->getAnyMember());
+        walk(initializer->getInit());
+      }
+    }
     walk(function.getBody());
     checkInitialization(function);
     running_.erase(&function);
@@ -113,7 +124,10 @@ private:
   }
 
   void walk(const Stmt *statement) {
-    if (statement == nullptr || isa<ConstantExpr, UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(statement)) return;
+    if (statement == nullptr) return;
+    members_.note(*statement);
+    if (isa<ConstantExpr, UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(statement)) return;
+    if (const Expr *radicand = integerUnderRoot(*statement)) return walk(radicand);
     if (const auto *lambda = dyn_cast<LambdaExpr>(statement)) {
       for (const Expr *capture : lambda->capture_inits()) walk(capture);
       return;
@@ -121,11 +135,39 @@ private:
     if (const auto *branch = dyn_cast<IfStmt>(statement); branch != nullptr && branch->isConstexpr())
       return walk(branch->getNondiscardedCase(*context_).value_or(nullptr));
     if (const auto *call = dyn_cast<CallExpr>(statement); call != nullptr && isPrintf(*call)) {
+      if (qualifierOf(*call) == "std")
+        reject(call->getExprLoc(), "'std::printf' is a host function; use AscendC::printf");
       for (const Expr *argument : call->arguments()) walk(argument->IgnoreImpCasts());
       return;
     }
     check(*statement);
     for (const Stmt *child : statement->children()) walk(child);
+  }
+
+  /// The namespace that the call is spelled with; empty for `f()` and `::f()`.
+  static StringRef qualifierOf(const CallExpr &call) {
+    const auto *spelling = dyn_cast<DeclRefExpr>(call.getCallee()->IgnoreParenImpCasts());
+    const NamespaceDecl *scope =
+        spelling && spelling->hasQualifier() ? spelling->getQualifier()->getAsNamespace() : nullptr;
+    return scope != nullptr ? scope->getName() : "";
+  }
+
+  /// The integer argument, if this is a call of the library's `sqrt`, which the device answers with an `int64_t`.
+  const Expr *integerRadicand(const Expr &expression) const {
+    const auto *call = dyn_cast<CallExpr>(expression.IgnoreParens());
+    const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+    if (callee == nullptr || callee->getIdentifier() == nullptr || callee->getName() != "sqrt" ||
+        call->getNumArgs() != 1 || !isDouble(call->getType()) || !qualifierOf(*call).empty())
+      return nullptr;
+    const Expr *argument = call->getArg(0)->IgnoreImpCasts();
+    return argument->getType()->isIntegerType() ? argument : nullptr;
+  }
+
+  /// The `n` of `T(sqrt(n))`. Here the root is a whole double, and converting it at once hides the difference.
+  const Expr *integerUnderRoot(const Stmt &statement) const {
+    const auto *conversion = dyn_cast<CastExpr>(&statement);
+    return conversion != nullptr && !isDouble(conversion->getType()) ? integerRadicand(*conversion->getSubExpr())
+                                                                     : nullptr;
   }
 
   static bool isPrintf(const CallExpr &call) {
@@ -137,7 +179,10 @@ private:
     if (const auto *conversion = dyn_cast<CastExpr>(&statement)) return checkCast(*conversion);
     if (const auto *operation = dyn_cast<BinaryOperator>(&statement)) return checkOperator(*operation);
     if (const auto *call = dyn_cast<CallExpr>(&statement)) {
-      if (call->getDirectCallee() != nullptr) checkCall(*call, *call->getDirectCallee());
+      if (call->getDirectCallee() != nullptr)
+        checkCall(*call, *call->getDirectCallee());
+      else
+        members_.trustEverything();
     } else if (const auto *construction = dyn_cast<CXXConstructExpr>(&statement)) {
       checkCall(*construction, *construction->getConstructor());
     } else if (const auto *unary = dyn_cast<UnaryOperator>(&statement)) {
@@ -183,7 +228,10 @@ private:
   }
 
   /// The vendor's twin debugging has one address space, and code under its macro relies on that.
-  bool isTwinDebugging() const { return context_->Idents.get("__CCE_KT_TEST__").hasMacroDefinition(); }
+  bool isTwinDebugging() const {
+    return context_->Idents.get("__CCE_KT_TEST__").hasMacroDefinition() ||
+           context_->Idents.get("ASCENDC_CPU_DEBUG").hasMacroDefinition();
+  }
 
   void checkCast(const CastExpr &conversion) {
     switch (conversion.getCastKind()) {
@@ -217,18 +265,29 @@ private:
     const StringRef name = callee.getName();
     if (name.starts_with("__builtin_"))
       return !context_->BuiltinInfo.isLibFunction(callee.getBuiltinID()) || name.contains("mem");
+    if (name == "memcpy" && isTwinDebugging()) return true;
     const auto *plain = dyn_cast<CallExpr>(&call);
-    const auto *spelling = plain ? dyn_cast<DeclRefExpr>(plain->getCallee()->IgnoreParenImpCasts()) : nullptr;
-    const bool isQualified = spelling != nullptr && spelling->hasQualifier() &&
-                             spelling->getQualifier()->getKind() != NestedNameSpecifier::Global;
+    const bool isQualified = plain != nullptr && !qualifierOf(*plain).empty();
     return !isQualified && !isDouble(callee.getReturnType()) &&
            context_->getSourceManager().isInSystemHeader(callee.getLocation()) &&
            llvm::is_contained({"sqrt", "abs", "min", "max", "__assert_fail"}, name);
   }
 
+  /// For a callee whose body may not be walked.
+  void trustOperands(const Expr &call, const FunctionDecl &callee) {
+    if (callee.isDefaulted() || isLambdaCallOperator(&callee)) return;
+    members_.trust(call.getType());
+    for (const ParmVarDecl *parameter : callee.parameters()) members_.trust(parameter->getType());
+  }
+
   void checkCall(const Expr &call, const FunctionDecl &callee) {
     const std::string name = "'" + callee.getNameAsString() + "'";
-    if (isInApi(callee.getLocation()) || callee.isTrivial()) return;
+    if (callee.isTrivial()) return;
+    if (isInApi(callee.getLocation()) || !isMarked(callee, "cu2asc.device")) trustOperands(call, callee);
+    if (isInApi(callee.getLocation())) return;
+    if (integerRadicand(call) != nullptr)
+      return reject(call.getExprLoc(),
+                    "the simulator needs the root of an integer converted at once: int64_t(sqrt(n))");
     if (isKernel(callee)) return reject(call.getExprLoc(), "a kernel cannot call the kernel " + name);
     if (const auto *method = dyn_cast<CXXMethodDecl>(&callee); method != nullptr && method->isVirtual())
       return reject(call.getExprLoc(), "device code cannot call the virtual function " + name);
@@ -238,15 +297,20 @@ private:
       return;
     }
     const FunctionDecl *definition = callee.getDefinition();
-    if (definition == nullptr) return;
+    if (definition == nullptr) return members_.trustEverything();
     if (running_.contains(definition))
       return rejectUnlessConstant(call, name + " is recursive, which device code cannot be");
-    if (!definition->isConstexpr() || checked_.contains(definition) || !isConstant(call)) checkFunction(*definition);
+    if (!definition->isConstexpr() || checked_.contains(definition) || !isConstant(call))
+      checkFunction(*definition);
+    else
+      members_.trust(call.getType());
   }
 
   std::string apiFolder_;
   Diagnostics &diagnostics_;
   std::vector<std::string> &plainKernels_;
+  UnsetReads &unsetReads_;
+  MemberUses members_;
   ASTContext *context_ = nullptr;
   llvm::SetVector<const FunctionDecl *> kernels_;
   llvm::DenseSet<const FunctionDecl *> checked_, running_;
@@ -256,8 +320,8 @@ private:
 } // namespace
 
 std::unique_ptr<ASTConsumer> makeLanguageChecker(std::string apiFolder, Diagnostics &diagnostics,
-                                                 std::vector<std::string> &plainKernels) {
-  return std::make_unique<LanguageChecker>(std::move(apiFolder), diagnostics, plainKernels);
+                                                 std::vector<std::string> &plainKernels, UnsetReads &unsetReads) {
+  return std::make_unique<LanguageChecker>(std::move(apiFolder), diagnostics, plainKernels, unsetReads);
 }
 
 } // namespace cu2asc::simulator

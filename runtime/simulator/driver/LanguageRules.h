@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/Diagnostic.h"
+#include "runtime/simulator/driver/UnsetReads.h"
 
 #include <memory>
 #include <string>
@@ -15,6 +16,6 @@ namespace cu2asc::simulator {
 
 /// Adds a `device-language` error for each broken rule, and lists the kernels that are not templates by qualified name.
 std::unique_ptr<clang::ASTConsumer> makeLanguageChecker(std::string apiFolder, Diagnostics &diagnostics,
-                                                        std::vector<std::string> &plainKernels);
+                                                        std::vector<std::string> &plainKernels, UnsetReads &unsetReads);
 
 } // namespace cu2asc::simulator

@@ -5,6 +5,7 @@
 #include "ascendc/data_copy.h"
 #include "ascendc/math_library.h"
 #include "ascendc/pipe.h"
+#include "ascendc/row_library.h"
 #include "ascendc/scalar.h"
 #include "ascendc/sync.h"
 #include "ascendc/vector.h"

@@ -32,6 +32,8 @@ CU2ASC_API void SetKernelMode(KernelMode mode) {
 
 } // namespace AscendC
 
+#define ICPU_SET_TILING_KEY(key) static_cast<void>(g_tilingKey = (key))
+
 #define ICPU_RUN_KF(kernel, blocks, ...)                                                                               \
   [&](auto... cu2asc_a) {                                                                                              \
     cu2asc::sim::runTwin([&] { kernel(cu2asc::sim::kernelArgument(cu2asc_a)...); }, blocks);                           \

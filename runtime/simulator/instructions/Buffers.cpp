@@ -42,6 +42,8 @@ uint32_t takeMemory(uint32_t pool, Hardware memory, uint64_t bytes, bool forPool
   if (next + bytes > end)
     fail("local-capacity", text("the buffers need ", next + bytes - start, " bytes of ", nameOf(memory), ", and ",
                                 pool == 0 ? "a kernel can use " : "their TBufPool has ", end - start));
+  // The vendor's older tiling macro reads UB address 0 before any buffer exists, and sets no flag after that.
+  if (pool == 0 && memory == Hardware::UB && next == 0 && buffers.placedEnd == 0) core().unified.forgetScalarReads();
   const uint32_t address = std::exchange(next, next + bytes);
   updateScalarLimit();
   return address;
@@ -108,12 +110,19 @@ void await(Buffer &buffer) {
   releaseEventId(buffer.event, std::exchange(buffer.eventId, -1));
 }
 
+/// Tells raw pointers. Pools are left out, since their buffers may overlap.
+void markFree(const Queue &queue, const Buffer &buffer, bool isFree) {
+  if (queue.pool == 0 && GetPhyType(buffer.local.position) == Hardware::UB)
+    std::memset(&core().unified.isFree[buffer.local.address / kBlock], isFree, buffer.local.bytes / kBlock);
+}
+
 /// Ends the life of a queue's buffers.
 void retire(Queue &queue) {
   for (Buffer *buffer : queue.buffers) {
     if (buffer->queued) failAt(buffer->taken, "queue-misuse", "a tensor is still in its queue when the pipe ends");
     if (buffer->held) failAt(buffer->taken, "queue-misuse", "a tensor is never freed");
     await(*buffer);
+    markFree(queue, *buffer, false);
   }
   queue.buffers.clear();
 }
@@ -206,10 +215,16 @@ uint32_t extendQueue(uint32_t queue, uint32_t pool, TPosition from, TPosition to
   buffer.held = false;
   buffer.queue = queue;
   queues[queue - 1].buffers.push_back(&buffer);
+  markFree(queues[queue - 1], buffer, true);
   return queue;
 }
 
-uint32_t createQueue(uint32_t pool, TPosition from, TPosition to, int depth, int count, uint32_t bytes) noexcept {
+uint32_t createQueue(uint32_t earlier, uint32_t pool, TPosition from, TPosition to, int depth, int count,
+                     uint32_t bytes) noexcept {
+  const std::vector<Queue> &queues = core().buffers.queues;
+  if (options().pedantic && earlier - 1 < queues.size() && !queues[earlier - 1].buffers.empty())
+    fail("suspicious", "InitBuffer is given a queue that already has memory, which is lost until the pipe ends",
+         {{queues[earlier - 1].buffers.front()->made, "it got that memory here"}});
   if (count < 1) fail("bad-parameter", "a queue needs at least one buffer");
   const uint64_t size = roundUp(bytes, kBlock);
   const uint32_t start = takeMemory(pool, GetPhyType(homeOf(from, to)), size * count);
@@ -226,6 +241,7 @@ Local allocateTensor(uint32_t number) noexcept {
     if (buffer.held) continue;
     await(buffer);
     buffer.held = true;
+    markFree(queue, buffer, false);
     buffer.taken = currentSite();
     buffer.releaseEvent = reversed(handOver(queue.from, queue.to));
     return buffer.local;
@@ -240,6 +256,7 @@ void freeTensor(uint32_t queue, BufferState *state) noexcept {
   cu2asc_scalar_cycles += target().issue;
   raise(buffer, buffer.releaseEvent);
   buffer.held = false;
+  markFree(queueAt(queue), buffer, true);
   buffer.taken = currentSite();
 }
 
@@ -275,6 +292,22 @@ int queuedTensors(uint32_t queue) noexcept { return static_cast<int>(queueAt(que
 
 int idleBuffers(uint32_t queue) noexcept {
   return static_cast<int>(std::ranges::count(queueAt(queue).buffers, false, &Buffer::held));
+}
+
+AscendC::TTagType &userTag(const Local &tensor) noexcept {
+  if (tensor.buffer == nullptr) fail("queue-misuse", "only a tensor from a queue or a TBuf has a user tag");
+  return static_cast<Buffer *>(tensor.buffer)->userTag;
+}
+
+void setSystemWorkspace(uintptr_t address, bool replaces) noexcept {
+  if (replaces || systemWorkspace() == 0) core().buffers.systemWorkspace = address;
+}
+
+uintptr_t systemWorkspace() noexcept { return core().buffers.systemWorkspace; }
+
+uintptr_t userWorkspace(uintptr_t workspace) noexcept {
+  if (isTwinDebugging) return workspace; // The vendor's twin keeps the system's part elsewhere.
+  return (systemWorkspace() != 0 ? systemWorkspace() : workspace) + AscendC::RESERVED_WORKSPACE;
 }
 
 int findEventId(HardEvent event, bool reserve) noexcept {

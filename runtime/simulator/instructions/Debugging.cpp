@@ -54,6 +54,9 @@ int cu2asc_device_printf(const char *format, ...) {
   return written;
 }
 
+/// For a debugger: the host's address of a byte of the running core's UB.
+void *cu2asc_ub(uint32_t address) { return &core().unified.data[address]; }
+
 int cu2asc_device_ignore(const char *, ...) { return 0; }
 
 [[noreturn]] void cu2asc_device_assert(const char *condition, const char *, unsigned, const char *) {

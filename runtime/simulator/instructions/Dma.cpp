@@ -30,6 +30,14 @@ bool checkBursts(const Bursts &bursts, const Local &tensor, Global global = {}) 
   return bursts.count != 0 && bursts.bytes != 0;
 }
 
+/// A device ignores the size in `SetGlobalBuffer`, and working programs often give a wrong one.
+void checkDeclaredSize(Global tensor, const Bursts &bursts, uint64_t gap) {
+  const uint64_t extent = bursts.count * (bursts.bytes + gap) - gap;
+  if (extent > tensor.declaredBytes && tensor.declaredBytes != UINT32_MAX && options().pedantic)
+    fail("suspicious", text(nameOf(bursts), " needs ", extent, " bytes of a GlobalTensor that SetGlobalBuffer gave ",
+                            tensor.declaredBytes));
+}
+
 /// The memory of a copy to or from GM: UB, or L1 on a cube core.
 Hardware reachableMemory() { return core().isCube() ? Hardware::L1 : Hardware::UB; }
 
@@ -53,6 +61,7 @@ void acceptOnlyPadding(const Span &row, const Bursts &bursts) {
 
 void copy(const Local &to, Global from, const Bursts &bursts, const Padding &padding) noexcept {
   if (!checkBursts(bursts, to, from)) return;
+  checkDeclaredSize(from, bursts, bursts.sourceGap);
   Instruction instruction(kPipeMte2, nameOf(bursts));
   instruction.require(to, reachableMemory());
   const uint32_t size = bytesIn(to.type), left = padding.left * size, right = padding.right * size;
@@ -80,6 +89,7 @@ void copy(const Local &to, Global from, const Bursts &bursts, const Padding &pad
 
 void copy(Global to, const Local &from, const Bursts &bursts) noexcept {
   if (!checkBursts(bursts, from, to)) return;
+  checkDeclaredSize(to, bursts, bursts.destinationGap);
   Instruction instruction(kPipeMte3, nameOf(bursts));
   instruction.require(from, reachableMemory());
   for (uint64_t i = 0; i < bursts.count; ++i, to.address += bursts.bytes + bursts.destinationGap) {
@@ -130,6 +140,8 @@ void setAtomicMode(AtomicMode mode, DataType type) noexcept {
   registers.atomicSite = currentSite();
   ++cu2asc_scalar_cycles;
 }
+
+void setAtomicType(DataType type) noexcept { setAtomicMode(core().registers.atomicMode, type); }
 
 void setPadValue(uint64_t value) noexcept {
   core().registers.padValue = value;

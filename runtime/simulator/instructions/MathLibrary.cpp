@@ -21,10 +21,20 @@ double coarseTanh(double x) {
   return (power - 1) / (power + 1);
 }
 
-using Formula = double (*)(double, double);
+double gelu(double x) { return x / (1 + std::exp(-1.5957691216 * (x + 0.044715 * x * x * x))); }
+
+/// The vendor's piecewise quadratic in place of the error function.
+double quadraticGelu(double x) {
+  const double clipped = std::min(std::abs(0.7071 * x), 1.769) - 1.769;
+  return x * (std::copysign(0.5 - 0.1444 * clipped * clipped, x) + 0.5);
+}
+
+/// Of the two sources, and of the scalar where a function has all three.
+using Formula = double (*)(double, double, double);
 
 Formula formulaOf(std::string_view name) {
-#define CU2ASC_FORMULA(Name, value) {#Name, [](double x, [[maybe_unused]] double y) -> double { return value; }}
+#define CU2ASC_FORMULA(Name, value)                                                                                    \
+  {#Name, [](double x, [[maybe_unused]] double y, [[maybe_unused]] double z) -> double { return value; }}
   static const std::map<std::string_view, Formula> formulas = {
       CU2ASC_FORMULA(Sin, std::sin(x)),
       CU2ASC_FORMULA(Cos, std::cos(x)),
@@ -55,7 +65,11 @@ Formula formulaOf(std::string_view name) {
       CU2ASC_FORMULA(Sigmoid, 1 / (1 + std::exp(-x))),
       CU2ASC_FORMULA(Silu, x / (1 + std::exp(-x))),
       CU2ASC_FORMULA(Swish, x / (1 + std::exp(-y * x))),
-      CU2ASC_FORMULA(Gelu, x / (1 + std::exp(-1.5957691216 * (x + 0.044715 * x * x * x)))),
+      CU2ASC_FORMULA(Gelu, gelu(x)),
+      CU2ASC_FORMULA(FasterGelu, x / (1 + std::exp(-1.702 * x))),
+      CU2ASC_FORMULA(FasterGeluV2, quadraticGelu(x)),
+      CU2ASC_FORMULA(GeGLU, x * gelu(y)),
+      CU2ASC_FORMULA(SwiGLU, x * y / (1 + std::exp(-z * y))),
       CU2ASC_FORMULA(Power, std::pow(x, y)),
       CU2ASC_FORMULA(Fmod, std::fmod(x, y)),
       CU2ASC_FORMULA(Xor, static_cast<int>(x) ^ static_cast<int>(y)),
@@ -71,7 +85,7 @@ template <class T> void apply(Formula formula, const Span &result, const Span &a
     const auto valueIn = [&](const Span &span) -> double {
       return widen(loadAs<T>(span.memory ? static_cast<void *>(span.data() + at) : &scalar));
     };
-    const double exact = formula(valueIn(a), valueIn(b));
+    const double exact = formula(valueIn(a), valueIn(b), loadAs<float>(&scalar));
     if constexpr (kIsFloating<T>)
       result.as<T>()[at / sizeof(T)] = static_cast<T>(static_cast<float>(exact));
     else
@@ -117,9 +131,11 @@ void libraryFunction(const char *name, const Local &to, const Local *a, const Lo
       used.undefine({Origin::Computed, false, currentSite()});
       passes = divideUp(libraryScratchBytes(name, count), used.bytes);
     }
-    for (const Span &source : {first, second}) requireDisjoint(instruction, result, source);
+    const bool isInPlace = rule.worksInPlace && first.address == result.address;
+    if (!isInPlace)
+      for (const Span &source : {first, second}) requireDisjoint(instruction, result, source);
     withType(to.type, [&]<class T>(T) { apply<T>(formulaOf(name), result, first, second, scalar); });
-    result.define();
+    if (!isInPlace) result.define();
     for (const Span &source : {first, second}) inheritUndefined(result, source, bytesIn(to.type));
     instruction.take(static_cast<double>(
         rule.instructions * (passes * target().vectorStart + divideUp(count * sizeof(float), kRepeatBytes))));

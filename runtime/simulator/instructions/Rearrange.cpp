@@ -197,10 +197,11 @@ void transposeBlocks(const Local *to, const Local *from, const AscendC::TransDat
   }
 }
 
-void sortGroups(const Local &to, const Local &scores, const Local &indices, int repeats) noexcept {
+void sortGroups(const Local &to, const Local &scores, const Local &indices, int repeats,
+                const Local *scratch) noexcept {
   if (!runsOn(AscendC::AIV, "Sort32")) return;
   VectorInstruction instruction(Operation::Sort32, scores.type);
-  requireOperands(instruction, {&to, &scores, &indices});
+  requireOperands(instruction, {&to, &scores, &indices, scratch});
   requireRepeats("Sort32", repeats);
   const uint32_t size = bytesIn(scores.type), count = kSortGroup * repeats;
   instruction.takeRepeats(divideUp(uint64_t{count} * size, kRepeatBytes), size * 8);
@@ -209,19 +210,31 @@ void sortGroups(const Local &to, const Local &scores, const Local &indices, int 
   const Snapshot keyCopy(keys), values(instruction.read(indices, 0, uint64_t{count} * 4));
   std::vector<uint32_t> order(count);
   std::iota(order.begin(), order.end(), 0);
-  for (auto group = order.begin(); group != order.end(); group += kSortGroup)
-    std::sort(group, group + kSortGroup, [&](size_t a, size_t b) {
+  const uint32_t each = scratch != nullptr ? count : kSortGroup;
+  for (uint32_t merged = kSortGroup; merged < each; merged *= 4) instruction.takeRepeats(divideUp(count, 64), 32);
+  for (auto group = order.begin(); group != order.end(); group += each)
+    std::sort(group, group + each, [&](size_t a, size_t b) {
       const float first = scoreAt(keys.data() + a * size, scores.type),
                   second = scoreAt(keys.data() + b * size, scores.type);
       return std::is_gt(std::weak_order(first, second)) || (std::is_eq(std::weak_order(first, second)) && a < b);
     });
   const Span result = instruction.write(to, 0, uint64_t{count} * kSortedPairBytes);
+  if (scratch != nullptr) {
+    const Span used = instruction.write(*scratch, 0, result.bytes);
+    requireDisjoint(instruction, used, result);
+    used.undefine({Origin::Computed, false, currentSite()});
+  }
   std::memset(result.data(), 0, result.bytes);
   result.define();
   for (uint32_t i = 0; i < count; ++i) {
     keyCopy.copyTo(result.part(i * kSortedPairBytes, size), size_t{order[i]} * size);
     values.copyTo(result.part(i * kSortedPairBytes + 4, 4), size_t{order[i]} * 4);
   }
+}
+
+uint16_t mergedCount(int list) noexcept {
+  core().pipes.order(kPipeV, kPipeS);
+  return core().registers.merged[list];
 }
 
 void mergeSorted(const Local &to, const Local *lists, const AscendC::MrgSort4Info &params) noexcept {
@@ -236,21 +249,24 @@ void mergeSorted(const Local &to, const Local *lists, const AscendC::MrgSort4Inf
   instruction.takeRepeats(divideUp(total / kSortedPairBytes * params.repeatTimes, 64), 32);
   for (uint64_t repeat = 0; repeat < params.repeatTimes; ++repeat) {
     const Span result = instruction.write(to, repeat * total, total);
-    std::vector<Span> rest;
+    std::vector<std::pair<Span, uint16_t *>> rest; // Each list with its count of elements taken.
+    std::ranges::fill(core().registers.merged, 0);
     for (int i = 0; i < count; ++i) {
       if (params.elementLengths[i] > 4095) fail("bad-parameter", "a list of MrgSort has at most 4095 elements");
       instruction.require(lists[i], Hardware::UB, kSortedPairBytes);
       const Span list =
           instruction.read(lists[i], repeat * total, uint64_t{params.elementLengths[i]} * kSortedPairBytes);
       requireDisjoint(instruction, result, list);
-      if (list.bytes != 0) rest.push_back(list);
+      if (list.bytes != 0) rest.emplace_back(list, &core().registers.merged[i]);
     }
     for (uint32_t at = 0; !rest.empty(); at += kSortedPairBytes) {
       const auto best =
-          std::ranges::max_element(rest, {}, [&](const Span &list) { return scoreAt(list.data(), to.type); });
-      result.part(at, kSortedPairBytes).assign(best->part(0, kSortedPairBytes));
-      *best = best->part(kSortedPairBytes, best->bytes - kSortedPairBytes);
-      if (best->bytes != 0) continue;
+          std::ranges::max_element(rest, {}, [&](const auto &list) { return scoreAt(list.first.data(), to.type); });
+      auto &[list, taken] = *best;
+      result.part(at, kSortedPairBytes).assign(list.part(0, kSortedPairBytes));
+      list = list.part(kSortedPairBytes, list.bytes - kSortedPairBytes);
+      ++*taken;
+      if (list.bytes != 0) continue;
       if (params.ifExhaustedSuspension) break;
       rest.erase(best);
     }

@@ -113,7 +113,10 @@ uint32_t reduceWhole(ReduceType kind, const Lanes &lanes, const Local &to, const
     }
   }
   reducer.store(to, 0, reducer.bitsOfValue(total), total.isDefined);
-  if (kind != ReduceType::SUM) reducer.store(to, 1, total.index, total.isDefined && withIndex);
+  if (kind != ReduceType::SUM) {
+    reducer.store(to, 1, total.index, total.isDefined && withIndex);
+    core().registers.extreme = reducer.bitsOfValue(total); // The vendor says that the index is wrong here.
+  }
   return reducer.bitsOfValue(total);
 }
 
@@ -150,7 +153,7 @@ void reduceGroups(Operation operation, ReduceType kind, const Lanes &lanes, cons
 
   Reducer reducer(instruction, kind, from);
   reducer.load();
-  Result sum{0};
+  Result sum{0}, extreme{kind == ReduceType::MAX ? -INFINITY : INFINITY};
   for (uint32_t repeat = 0; repeat < instruction.repeats; ++repeat) {
     for (uint32_t i = 0; i < groups; ++i) {
       uint32_t lane = i * group;
@@ -167,9 +170,19 @@ void reduceGroups(Operation operation, ReduceType kind, const Lanes &lanes, cons
                                    : result.index,
                       result.isDefined);
       sum.value = reducer.rounded(sum.value + result.value);
+      if (kind == ReduceType::MAX ? result.value > extreme.value : result.value < extreme.value)
+        extreme = {result.value, repeat * instruction.perRepeat + result.index};
     }
   }
-  if (kind == ReduceType::SUM) core().registers.sum = reducer.bitsOfValue(sum);
+  if (kind == ReduceType::SUM)
+    core().registers.sum = reducer.bitsOfValue(sum);
+  else if (operation == Operation::ReduceRepeat)
+    core().registers.extreme = uint64_t{extreme.index} << 32 | reducer.bitsOfValue(extreme);
+}
+
+uint64_t lastExtreme() noexcept {
+  core().pipes.order(kPipeV, kPipeS);
+  return core().registers.extreme;
 }
 
 uint64_t accumulatedSum() noexcept {

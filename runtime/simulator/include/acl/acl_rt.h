@@ -18,6 +18,7 @@ typedef enum { ACL_DDR_MEM, ACL_HBM_MEM } aclrtMemAttr;
 typedef enum { ACL_HOST_REGISTER_MAPPED } aclrtHostRegisterType;
 typedef enum { ACL_STREAM_STATUS_COMPLETE, ACL_STREAM_STATUS_NOT_READY } aclrtStreamStatus;
 typedef enum { ACL_EVENT_RECORDED_STATUS_NOT_READY, ACL_EVENT_RECORDED_STATUS_COMPLETE } aclrtEventRecordedStatus;
+typedef enum { ACL_EVENT_STATUS_COMPLETE, ACL_EVENT_STATUS_NOT_READY } aclrtEventStatus;
 typedef enum { ACL_DEVICE_INFO_AI_CORE_NUM, ACL_DEVICE_INFO_VECTOR_CORE_NUM, ACL_DEVICE_INFO_L2_SIZE } aclDeviceInfo;
 
 typedef enum {
@@ -81,6 +82,7 @@ aclError aclrtGetDevice(int32_t *device);
 aclError aclrtResetDevice(int32_t device);
 aclError aclrtResetDeviceForce(int32_t device);
 aclError aclrtSynchronizeDevice(void);
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t milliseconds);
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t *value);
 aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo info, int64_t *value);
 aclError aclrtGetRunMode(aclrtRunMode *mode);
@@ -99,6 +101,7 @@ aclError aclrtGetCurrentContext(aclrtContext *context);
 aclError aclrtCreateStream(aclrtStream *stream);
 aclError aclrtCreateStreamWithConfig(aclrtStream *stream, uint32_t priority, uint32_t flags);
 aclError aclrtDestroyStream(aclrtStream stream);
+aclError aclrtDestroyStreamForce(aclrtStream stream);
 aclError aclrtSynchronizeStream(aclrtStream stream);
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t milliseconds);
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus *status);
@@ -112,11 +115,14 @@ aclError aclrtDestroyEvent(aclrtEvent event);
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream);
 aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream);
 aclError aclrtSynchronizeEvent(aclrtEvent event);
+aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t milliseconds);
+aclError aclrtQueryEvent(aclrtEvent event, aclrtEventStatus *status);
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus *status);
 aclError aclrtEventElapsedTime(float *milliseconds, aclrtEvent start, aclrtEvent end);
 
 aclError aclrtMalloc(void **pointer, size_t bytes, aclrtMemMallocPolicy policy);
 aclError aclrtMallocAlign32(void **pointer, size_t bytes, aclrtMemMallocPolicy policy);
+aclError aclrtMallocCached(void **pointer, size_t bytes, aclrtMemMallocPolicy policy);
 aclError aclrtMemAllocManaged(void **pointer, uint64_t bytes, uint32_t flags);
 aclError aclrtMallocHost(void **pointer, size_t bytes);
 aclError aclrtFree(void *pointer);
@@ -142,6 +148,9 @@ aclError aclrtMemsetAsync(void *pointer, size_t capacity, int32_t value, size_t 
 aclError aclrtBinaryLoadFromFile(const char *path, aclrtBinaryLoadOptions *options, aclrtBinHandle *binary);
 aclError aclrtBinaryLoadFromData(const void *data, size_t bytes, const aclrtBinaryLoadOptions *options,
                                  aclrtBinHandle *binary);
+aclrtBinary aclrtCreateBinary(const void *data, size_t bytes);
+aclError aclrtDestroyBinary(aclrtBinary contents);
+aclError aclrtBinaryLoad(aclrtBinary contents, aclrtBinHandle *binary);
 aclError aclrtBinaryUnLoad(aclrtBinHandle binary);
 aclError aclrtBinaryGetFunction(aclrtBinHandle binary, const char *kernel, aclrtFuncHandle *function);
 aclError aclrtLaunchKernel(aclrtFuncHandle function, uint32_t blocks, const void *deviceArguments, size_t bytes,

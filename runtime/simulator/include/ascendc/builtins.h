@@ -114,6 +114,10 @@ template <class T, std::enable_if_t<std::is_signed_v<T>, int> = 0> CU2ASC_API T 
   return __builtin_elementwise_abs(x);
 }
 
+// Macros in the vendor's headers. As templates they give way to a program's own.
+template <class T> CU2ASC_API constexpr bool likely(T condition) { return static_cast<bool>(condition); }
+template <class T> CU2ASC_API constexpr bool unlikely(T condition) { return static_cast<bool>(condition); }
+
 } // namespace cu2asc::sim::builtins
 
 using namespace cu2asc::sim::builtins;

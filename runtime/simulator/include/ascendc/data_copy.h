@@ -99,6 +99,7 @@ template <class T, TPosition = TPosition::MAX> CU2ASC_API void SetPadValue(T val
 template <class T> CU2ASC_API void SetAtomicAdd() { sim::setAtomicMode(sim::AtomicMode::Add, sim::dataTypeOf<T>()); }
 template <class T> CU2ASC_API void SetAtomicMax() { sim::setAtomicMode(sim::AtomicMode::Max, sim::dataTypeOf<T>()); }
 template <class T> CU2ASC_API void SetAtomicMin() { sim::setAtomicMode(sim::AtomicMode::Min, sim::dataTypeOf<T>()); }
+template <class T> CU2ASC_API void SetAtomicType() { sim::setAtomicType(sim::dataTypeOf<T>()); }
 CU2ASC_API void SetAtomicNone() { sim::setAtomicMode(sim::AtomicMode::None, sim::DataType::Other); }
 CU2ASC_API void DisableDmaAtomic() { SetAtomicNone(); }
 

@@ -35,8 +35,11 @@ namespace AscendC {
   X(Cos)                                                                                                               \
   X(Tan)                                                                                                               \
   X(Asin)                                                                                                              \
-  X(Acos) X(Atan) X(Sinh) X(Cosh) X(Tanh) X(Asinh) X(Acosh) X(Atanh) X(Erf) X(Erfc) X(Log) X(Log2) X(Log10) X(Floor)   \
-      X(Ceil) X(Round) X(Trunc) X(Frac) X(Sign) X(Lgamma) X(Digamma) X(Sigmoid) X(Silu) X(Gelu)
+  X(Acos)                                                                                                              \
+  X(Atan)                                                                                                              \
+  X(Sinh)                                                                                                              \
+  X(Cosh) X(Tanh) X(Asinh) X(Acosh) X(Atanh) X(Erf) X(Erfc) X(Log) X(Log2) X(Log10) X(Floor) X(Ceil) X(Round) X(Trunc) \
+      X(Frac) X(Sign) X(Lgamma) X(Digamma) X(Sigmoid) X(Silu) X(Gelu) X(FasterGelu) X(FasterGeluV2)
 
 #define CU2ASC_LIBRARY_UNARY(Name)                                                                                     \
   template <class T, bool = false, bool = false, class... Rest>                                                        \
@@ -54,7 +57,13 @@ CU2ASC_LIBRARY_FUNCTIONS(CU2ASC_LIBRARY_UNARY)
 CU2ASC_LIBRARY_BINARY(Power)
 CU2ASC_LIBRARY_BINARY(Fmod)
 CU2ASC_LIBRARY_BINARY(Xor)
+CU2ASC_LIBRARY_BINARY(GeGLU)
 #undef CU2ASC_LIBRARY_BINARY
+
+template <class T, bool = false, class... Rest> CU2ASC_API void
+SwiGLU(const LocalTensor<T> &dst, const LocalTensor<T> &a, const LocalTensor<T> &b, float beta, const Rest &...rest) {
+  sim::LibraryOptions(a, rest...).call("SwiGLU", dst.local, &a.local, &b.local, sim::bitsOf(beta));
+}
 
 template <class T, bool = false, class... Rest> CU2ASC_API void
 Power(const LocalTensor<T> &dst, const LocalTensor<T> &base, const PrimT<T> &exponent, const Rest &...rest) {

@@ -97,7 +97,7 @@ class BufferSource {
 public:
   template <TPosition From, TPosition To, int32_t Depth, auto Config>
   CU2ASC_API bool InitBuffer(TQueBind<From, To, Depth, Config> &queue, uint8_t buffers, uint32_t bytes) {
-    queue.queue_ = sim::createQueue(pool_, From, To, Depth, buffers, bytes);
+    queue.queue_ = sim::createQueue(queue.queue_, pool_, From, To, Depth, buffers, bytes);
     return true;
   }
 

@@ -66,6 +66,7 @@ constexpr uint64_t kTensorPointerTag = uint64_t{1} << 32;
 struct Global {
   uintptr_t address = 0;
   bool bypassesL2 = false;
+  uint32_t declaredBytes = UINT32_MAX; ///< What `SetGlobalBuffer` left from here on, if it said and that is less.
 };
 
 // Buffers and queues. Pool 0 is the TPipe; queue 0 is one that `InitBuffer` has not seen.
@@ -79,7 +80,8 @@ void resetPool(uint32_t pool) noexcept;
 Local createBuffer(uint32_t pool, TPosition position, uint32_t bytes) noexcept;
 Local placeTensor(TPosition position, uint32_t address, uint64_t bytes) noexcept;
 Local unusedMemory(TPosition position) noexcept;
-uint32_t createQueue(uint32_t pool, TPosition from, TPosition to, int depth, int buffers, uint32_t bytes) noexcept;
+uint32_t createQueue(uint32_t earlier, uint32_t pool, TPosition from, TPosition to, int depth, int buffers,
+                     uint32_t bytes) noexcept;
 /// For a pool that places buffers itself: the next free address, and a way to add a buffer, to a new queue if it is 0.
 uint32_t &poolCursor(uint32_t pool) noexcept;
 Local createBufferAt(uint32_t pool, TPosition position, uint32_t address, uint32_t bytes) noexcept;
@@ -95,6 +97,7 @@ int queuedTensors(uint32_t queue) noexcept;
 int idleBuffers(uint32_t queue) noexcept;
 int findEventId(HardEvent event, bool reserve) noexcept;
 void releaseEventId(HardEvent event, int id) noexcept;
+AscendC::TTagType &userTag(const Local &tensor) noexcept;
 /// Reports why `bytes` at `offset` cannot be used.
 [[noreturn]] void badElement(Local tensor, uint64_t offset, uint64_t bytes) noexcept;
 
@@ -115,6 +118,10 @@ void awaitSignal(Global workspace, int64_t slot, int64_t count, bool consume) no
 void cleanAndInvalidate(Global line, bool wholeCache) noexcept;
 uint64_t readPastCache(Global address, uint32_t bytes) noexcept;
 void writePastCache(Global address, uint32_t bytes, uint64_t value) noexcept;
+/// The first address that is set stays, unless `replaces`.
+void setSystemWorkspace(uintptr_t address, bool replaces) noexcept;
+uintptr_t systemWorkspace() noexcept;
+uintptr_t userWorkspace(uintptr_t workspace) noexcept;
 int64_t systemCycle() noexcept;
 [[noreturn]] void trap(const char *why) noexcept;
 void dumpTensor(Local tensor, uint32_t label, uint32_t count) noexcept;
@@ -145,6 +152,7 @@ void copy(const Local &to, const Local &from, const Bursts &bursts) noexcept;
 void copyToTable(const Local &to, const Local &from, const Bursts &bursts) noexcept;
 void fillGlobal(Global to, DataType type, uint64_t count, uint64_t value) noexcept;
 void setAtomicMode(AtomicMode mode, DataType type) noexcept;
+void setAtomicType(DataType type) noexcept;
 void setPadValue(uint64_t value) noexcept;
 
 // The vector unit.
@@ -155,11 +163,14 @@ void setPadValue(uint64_t value) noexcept;
   X(Mul)                                                                                                               \
   X(Div)                                                                                                               \
   X(Max)                                                                                                               \
-  X(Min) X(And) X(Or) X(AddRelu) X(SubRelu) X(FusedMulAdd) X(FusedMulAddRelu) X(MulAddDst) X(Adds) X(Muls) X(Maxs)     \
-      X(Mins) X(ShiftLeft) X(ShiftRight) X(LeakyRelu) X(Axpy) X(Abs) X(Exp) X(Ln) X(Sqrt) X(Rsqrt) X(Reciprocal)       \
-          X(Relu) X(Not) X(Copy) X(Duplicate) X(CreateVecIndex) X(Cast) X(Compare) X(Compares) X(Select) X(Gather)     \
-              X(Gatherb) X(GatherMask) X(Brcb) X(Transpose) X(TransDataTo5HD) X(Reduce) X(ReduceRepeat)                \
-                  X(ReduceDataBlock) X(ReducePairElem) X(Sort32) X(MrgSort) X(AddReluCast) X(SubReluCast) X(MulCast)
+  X(Min)                                                                                                               \
+  X(And)                                                                                                               \
+  X(Or)                                                                                                                \
+  X(AddRelu) X(SubRelu) X(FusedMulAdd) X(FusedMulAddRelu) X(MulAddDst) X(Adds) X(Muls) X(Maxs) X(Mins) X(ShiftLeft)    \
+      X(ShiftRight) X(LeakyRelu) X(Axpy) X(Abs) X(Exp) X(Ln) X(Sqrt) X(Rsqrt) X(Reciprocal) X(Relu) X(Not) X(Copy)     \
+          X(Duplicate) X(CreateVecIndex) X(Cast) X(Compare) X(Compares) X(Select) X(Gather) X(Gatherb) X(GatherMask)   \
+              X(Brcb) X(Transpose) X(TransDataTo5HD) X(Reduce) X(ReduceRepeat) X(ReduceDataBlock) X(ReducePairElem)    \
+                  X(Sort32) X(MrgSort) X(AddReluCast) X(SubReluCast) X(MulCast)
 
 enum class Operation : uint8_t {
 #define CU2ASC_ENUMERATOR(name) name,
@@ -203,14 +214,20 @@ uint64_t gatherMask(const Local &to, const Local &from, const Local *pattern, in
 void broadcastBlocks(const Operand &to, const Local &from, int repeats) noexcept;
 void transposeMatrices(const Local &to, const Local &from, uint32_t matrices, uint32_t rows, uint32_t columns) noexcept;
 void transposeBlocks(const Local *to, const Local *from, const AscendC::TransDataTo5HDParams &params) noexcept;
-void sortGroups(const Local &to, const Local &scores, const Local &indices, int repeats) noexcept;
+/// Sorts each group of 32, or everything if there is scratch to merge the groups in.
+void sortGroups(const Local &to, const Local &scores, const Local &indices, int repeats,
+                const Local *scratch = nullptr) noexcept;
 void mergeSorted(const Local &to, const Local *lists, const AscendC::MrgSort4Info &params) noexcept;
+/// How many elements the last merge took from this list.
+uint16_t mergedCount(int list) noexcept;
 void reduceAll(AscendC::ReduceType type, const Lanes &lanes, const Local &to, const Operand &from, const Local &work,
                bool withIndex) noexcept;
 /// `operation` says whether each repeat, block or pair gives a result.
 void reduceGroups(Operation operation, AscendC::ReduceType type, const Lanes &lanes, const Local &to, uint32_t toStride,
                   const Operand &from, AscendC::ReduceOrder order) noexcept;
 uint64_t accumulatedSum() noexcept;
+/// The bits of the last maximum or minimum, with its index in the high half.
+uint64_t lastExtreme() noexcept;
 /// A function of the high-level math library, by name. The scalar stands in for a null source.
 void libraryFunction(const char *name, const Local &to, const Local *a, const Local *b, uint64_t scalar,
                      const Local *scratch, uint32_t count) noexcept;

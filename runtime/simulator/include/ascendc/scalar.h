@@ -14,12 +14,26 @@ using ::printf;
 CU2ASC_API void InitSocState() { sim::resetModes(); }
 CU2ASC_API int64_t GetSystemCycle() { return sim::systemCycle(); }
 [[noreturn]] CU2ASC_API void Trap() { sim::trap("the kernel called Trap"); }
+// These two are hints, which change no result.
 CU2ASC_API void ICachePreLoad(int64_t) {}
+template <class T> CU2ASC_API void DataCachePreload(const GlobalTensor<uint64_t> &, T) {}
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 
 constexpr uint32_t DivCeil(uint32_t a, uint32_t b) { return (a + b - 1) / b; }
+constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
+constexpr uint32_t ConstCeil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
 constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
 constexpr int32_t CeilDivision(int32_t a, int32_t b) { return b == 0 ? 0 : (a + b - 1) / b; }
+
+CU2ASC_API void SetSysWorkspace(GM_ADDR workspace) {
+  sim::setSystemWorkspace(reinterpret_cast<uintptr_t>(workspace), false);
+}
+CU2ASC_API void SetSysWorkspaceForce(GM_ADDR workspace) {
+  sim::setSystemWorkspace(reinterpret_cast<uintptr_t>(workspace), true);
+}
+CU2ASC_API GM_ADDR GetUserWorkspace(GM_ADDR workspace) {
+  return reinterpret_cast<GM_ADDR>(sim::userWorkspace(reinterpret_cast<uintptr_t>(workspace)));
+}
 
 template <int Bit> CU2ASC_API int64_t GetBitCount(uint64_t x) { return __builtin_popcountll(Bit ? x : ~x); }
 template <int Bit> CU2ASC_API int64_t GetSFFValue(uint64_t x) { return __builtin_ffsll(Bit ? x : ~x) - 1; }
@@ -69,6 +83,24 @@ template <class T> CU2ASC_API void DumpTensor(const GlobalTensor<T> &tensor, uin
 #define ASCENDC_ASSERT(condition, ...) ascendc_assert(condition)
 #define ASSERT(condition) ascendc_assert(condition)
 
+/// Set by `ICPU_SET_TILING_KEY`.
+inline uint64_t g_tilingKey = 0;
+#define TILING_KEY_IS(key) (g_tilingKey == (key))
+
+CU2ASC_API GM_ADDR GetSysWorkSpacePtr() { return reinterpret_cast<GM_ADDR>(cu2asc::sim::systemWorkspace()); }
+
+enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
+CU2ASC_API void dsb(mem_dsb_t) { AscendC::DataSyncBarrier<AscendC::MemDsbT::ALL>(); }
+CU2ASC_API void dcci(const __gm__ void *address, uint64_t wholeCache, uint64_t target = 0) {
+  if (target != static_cast<uint64_t>(AscendC::DcciDst::CACHELINE_UB))
+    cu2asc::sim::cleanAndInvalidate({reinterpret_cast<uintptr_t>(address)}, wholeCache != 0);
+}
+CU2ASC_API void icache_preload(int64_t lines) { AscendC::ICachePreLoad(lines); }
+CU2ASC_API void set_mask_norm() { cu2asc::sim::setMaskMode(AscendC::MaskMode::NORMAL); }
+CU2ASC_API void set_mask_count() { cu2asc::sim::setMaskMode(AscendC::MaskMode::COUNTER); }
+CU2ASC_API void set_vector_mask(uint64_t high, uint64_t low) {
+  cu2asc::sim::setMask({cu2asc::sim::Lanes::Form::Bits, 0, {low, high}});
+}
 CU2ASC_API uint64_t get_imm(uint64_t value) { return value; }
 CU2ASC_API int64_t get_block_idx() { return block_idx; }
 CU2ASC_API int64_t get_block_num() { return block_num; }

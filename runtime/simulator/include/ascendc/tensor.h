@@ -7,6 +7,17 @@ namespace AscendC {
 
 namespace sim = cu2asc::sim;
 
+/// What `a + b` and `a < b` give. The instruction runs when that is assigned to a tensor.
+template <class T> struct TensorArithmetic {
+  sim::Operation operation;
+  sim::Operand a, b;
+};
+template <class T> struct TensorComparison {
+  CMPMODE mode;
+  uint32_t count;
+  sim::Operand a, b;
+};
+
 template <class T> class LocalTensor {
 public:
   using PrimType = PrimT<T>;
@@ -34,6 +45,46 @@ public:
     rest.local.bytes = offset < local.bytes ? local.bytes - offset : 0;
     return rest;
   }
+
+#define CU2ASC_ARITHMETIC(symbol, Name)                                                                                \
+  CU2ASC_API TensorArithmetic<T> operator symbol(const LocalTensor & b) const {                                        \
+    return {sim::Operation::Name, {local}, {b.local}};                                                                 \
+  }
+#define CU2ASC_COMPARISON(symbol, Mode)                                                                                \
+  CU2ASC_API TensorComparison<T> operator symbol(const LocalTensor & b) const {                                        \
+    return {CMPMODE::Mode, GetSize(), {local}, {b.local}};                                                             \
+  }
+  CU2ASC_ARITHMETIC(+, Add)
+  CU2ASC_ARITHMETIC(-, Sub)
+  CU2ASC_ARITHMETIC(*, Mul)
+  CU2ASC_ARITHMETIC(/, Div)
+  CU2ASC_ARITHMETIC(&, And)
+  CU2ASC_ARITHMETIC(|, Or)
+  CU2ASC_COMPARISON(<, LT)
+  CU2ASC_COMPARISON(>, GT)
+  CU2ASC_COMPARISON(==, EQ)
+  CU2ASC_COMPARISON(<=, LE)
+  CU2ASC_COMPARISON(>=, GE)
+  CU2ASC_COMPARISON(!=, NE)
+#undef CU2ASC_ARITHMETIC
+#undef CU2ASC_COMPARISON
+
+  // The argument's type is deduced, or `tensor = {}` would be ambiguous.
+  template <class U, std::enable_if_t<std::is_same_v<T, U>, int> = 0>
+  CU2ASC_API void operator=(const TensorArithmetic<U> &value) {
+    sim::elementwise(value.operation, {sim::Lanes::Form::Count, 0, {GetSize()}}, {local}, &value.a, &value.b);
+  }
+  template <class U> CU2ASC_API void operator=(const TensorComparison<U> &value) {
+    sim::compare({sim::Lanes::Form::Count, 0, {value.count}}, &local, value.a, &value.b, 0, value.mode);
+  }
+
+  template <class U> CU2ASC_API void SetAddrWithOffset(LocalTensor<U> &source, uint32_t index) {
+    *this = source[index].template ReinterpretCast<T>();
+  }
+  CU2ASC_API void SetUserTag(TTagType tag) { sim::userTag(local) = tag; }
+  CU2ASC_API TTagType GetUserTag() const { return sim::userTag(local); }
+  CU2ASC_API void Print(uint32_t count) const { sim::dumpTensor(local, 0, count); }
+  CU2ASC_API void Print() const { Print(GetSize()); }
 
   template <class U> CU2ASC_API LocalTensor<U> ReinterpretCast() const { return LocalTensor<U>(local); }
   CU2ASC_API uint64_t GetPhyAddr(uint32_t index = 0) const { return local.address + bytesOf(index); }
@@ -87,7 +138,10 @@ public:
   }
 
   /// The simulator's own; the vendor's class has no such member.
-  CU2ASC_API sim::Global global() const { return {reinterpret_cast<uintptr_t>(data_), bypassesL2_}; }
+  CU2ASC_API sim::Global global() const {
+    const uint64_t bytes = LocalTensor<T>::bytesOf(size_);
+    return {reinterpret_cast<uintptr_t>(data_), bypassesL2_, bytes - 1 < UINT32_MAX ? uint32_t(bytes) : UINT32_MAX};
+  }
 
 private:
   __gm__ PrimType *data_ = nullptr;

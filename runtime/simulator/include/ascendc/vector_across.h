@@ -86,6 +86,34 @@ CU2ASC_API void MrgSort(const LocalTensor<T> &dst, const MrgSortSrcList<T> &src,
   sim::mergeSorted(dst.local, lists, params);
 }
 
+CU2ASC_API void GetMrgSortResult(uint16_t &first, uint16_t &second, uint16_t &third, uint16_t &fourth) {
+  first = sim::mergedCount(0), second = sim::mergedCount(1), third = sim::mergedCount(2), fourth = sim::mergedCount(3);
+}
+
+/// In elements: a sorted score and its index take 8 bytes.
+template <class T> CU2ASC_API uint32_t GetSortLen(uint32_t count) { return count * (8 / sizeof(T)); }
+template <class T> CU2ASC_API uint32_t GetSortOffset(uint32_t index) { return GetSortLen<T>(index); }
+
+/// Only older chips need the scores repacked before a sort.
+template <class T>
+CU2ASC_API void Concat(LocalTensor<T> &dst, const LocalTensor<T> &src, const LocalTensor<T> &, int32_t) {
+  dst = src;
+}
+template <class T, bool SortsAll> CU2ASC_API void Sort(const LocalTensor<T> &dst, const LocalTensor<T> &scores,
+                                                       const LocalTensor<uint32_t> &indices, LocalTensor<T> &scratch,
+                                                       int32_t repeats) {
+  sim::sortGroups(dst.local, scores.local, indices.local, repeats, SortsAll ? &scratch.local : nullptr);
+}
+template <class T> CU2ASC_API void Extract(const LocalTensor<T> &scores, const LocalTensor<uint32_t> &indices,
+                                           const LocalTensor<T> &sorted, int32_t repeats) {
+  constexpr int kFirstOfTwo = 1, kSecondOfTwo = 2, kFirstOfFour = 3;
+  const GatherMaskParams params(1, repeats, DEFAULT_REPEAT_STRIDE, 0);
+  sim::gatherMask(scores.local, sorted.local, nullptr, sizeof(T) == 2 ? kFirstOfFour : kFirstOfTwo, false, 0, params);
+  PipeBarrier<PIPE_V>();
+  sim::gatherMask(indices.local, sorted.template ReinterpretCast<uint32_t>().local, nullptr, kSecondOfTwo, false, 0,
+                  params);
+}
+
 template <ReduceType Type, class T, class U, bool SetsMask = true>
 CU2ASC_API void ReduceRepeat(const LocalTensor<T> &dst, const LocalTensor<U> &src, sim::Mask mask, int32_t repeats,
                              uint32_t dstStride, uint32_t blockStride, uint32_t repeatStride,
@@ -139,6 +167,20 @@ CU2ASC_API void PairReduceSum(const LocalTensor<T> &dst, const LocalTensor<T> &s
                               int32_t dstStride, int32_t blockStride, int32_t repeatStride) {
   ReducePairElem<ReduceType::SUM, T, T, SetsMask>(dst, src, mask, repeats, dstStride, blockStride, repeatStride);
 }
+
+template <class T, bool SetsMask = true>
+CU2ASC_API void RepeatReduceSum(const LocalTensor<T> &dst, const LocalTensor<T> &src, int32_t repeats, int32_t lanes,
+                                int32_t, int32_t blockStride, int32_t dstStride, int32_t repeatStride) {
+  WholeReduceSum<T, SetsMask>(dst, src, lanes, repeats, dstStride, blockStride, repeatStride);
+}
+
+/// The index is an integer in the bits of a `T`.
+template <class T> CU2ASC_API void GetReduceRepeatMaxMinSpr(T &value, T &index) {
+  const uint64_t bits = sim::lastExtreme(), high = bits >> 32;
+  __builtin_memcpy(&value, &bits, sizeof value);
+  __builtin_memcpy(&index, &high, sizeof index);
+}
+template <class T> CU2ASC_API void GetReduceMaxMinCount(T &value, T &index) { GetReduceRepeatMaxMinSpr(value, index); }
 
 template <class T> CU2ASC_API T GetReduceRepeatSumSpr() {
   const uint64_t bits = sim::accumulatedSum();

@@ -2,3 +2,4 @@
 #pragma once
 
 #include "ascendc/math_tiling.h"
+#include "register/tilingdata_base.h"

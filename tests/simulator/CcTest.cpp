@@ -114,7 +114,12 @@ TEST(SimulatorCc, RunsOlderTilingCodeWithAndWithoutTwinDebugging) {
   const std::string source = writeSource(folder, "tiling.asc", R"(
     #include "tikicpulib.h"
     struct Tiling { uint32_t length, tiles; };
-    inline [aicore] Tiling load(GM_ADDR tiling) {
+    #ifdef __CCE_KT_TEST__
+    #define __aicore__
+    #else
+    #define __aicore__ [aicore]
+    #endif
+    inline __aicore__ Tiling load(GM_ADDR tiling) {
     #ifdef __CCE_KT_TEST__
       __ubuf__ Tiling *local = reinterpret_cast<__ubuf__ Tiling *>((__ubuf__ uint8_t *)tiling);
     #else

@@ -108,6 +108,8 @@ TEST(SimulatorChecks, ReportEachMistakeOfTheHost) {
   cases.expectEachReported(15);
   const std::map<std::string, std::string> suspicious = {{"copies_back_blank_memory", "that was never written"},
                                                          {"copy_past_declared_size", "SetGlobalBuffer gave 32"},
+                                                         {"empty_buffer", "0 bytes"},
+                                                         {"cores_store_equal_values", "[core-race]"},
                                                          {"queue_initialised_twice", "already has memory"}};
   for (const auto &[name, message] : suspicious) {
     EXPECT_EQ(cases.run(name, true).err, "") << name;

@@ -169,6 +169,8 @@ Span Instruction::access(const Local &tensor, uint64_t offset, uint64_t bytes, b
   const uint64_t end = isUnbounded ? memory.size : std::min<uint64_t>(ownEnd, memory.size);
   if (offset > end || bytes > end || tensor.address + offset + bytes > end) failBounds(tensor, name, offset, bytes);
   const Span span{&memory, static_cast<uint32_t>(tensor.address + offset), static_cast<uint32_t>(bytes)};
+  if (auto *buffer = static_cast<Buffer *>(tensor.buffer); buffer != nullptr && writes)
+    buffer->filledEnd = std::max(buffer->filledEnd, span.address + span.bytes);
   pending.push_back({span, writes, memory.check(pipe, writes, span.address, span.bytes)});
   return span;
 }

@@ -14,6 +14,9 @@ struct Buffer : BufferState {
   SiteId made = 0, taken = 0;
   uint32_t queue = 0;
   bool queued = false;
+  /// Where the instructions' writes end: since `AllocTensor` at `takenTick`, and in the use before.
+  uint32_t filledEnd = 0, earlierEnd = 0;
+  Tick takenTick = 0;
   AscendC::TTagType userTag = 0;
   /// The flag that the next `DeQue` or `AllocTensor` waits for; none if the id is negative.
   HardEvent event = HardEvent::MAX;
@@ -42,6 +45,7 @@ struct Buffers {
   std::vector<Queue> queues;
   std::vector<Pool> pools;
   std::array<uint8_t, 256> reservedIds{}; ///< By event, a bit for each id.
+  std::array<uint8_t, 256> offeredIds{};  ///< Those that the pipe has ever given out.
   uint32_t placedEnd = 0;                 ///< Of the UB that the kernel took by address.
   uintptr_t systemWorkspace = 0;
 };

@@ -31,7 +31,7 @@ auto &touchedRegions = *new std::vector<Region *>;
 
 /// A write that changes nothing gives the same result in any order.
 bool changesNothing(const Access &access, uint64_t bytes) {
-  if (access.data == nullptr || access.use != Use::Write) return false;
+  if (access.data == nullptr || access.use != Use::Write || options().pedantic) return false;
   const auto *memory = reinterpret_cast<const std::byte *>(access.line * kLine);
   for (; bytes != 0; bytes &= bytes - 1)
     if (const int at = std::countr_zero(bytes); memory[at] != access.data[at]) return false;

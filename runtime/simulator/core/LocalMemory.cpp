@@ -153,6 +153,9 @@ void Span::failUndefined(std::string_view use) const {
   case Origin::Blank:
     fail("never-written", what + ", whose value comes from global memory that was never written",
          {{why.site, "this copy read it"}});
+  case Origin::Stale:
+    fail("never-written", what + ", whose value is left over from the last use of a queue's buffer",
+         {{why.site, "the tensor was queued here with less in it than the time before"}});
   case Origin::Scratch:
     fail("local-capacity", what + ", which is in the 8 KiB that the API uses as scratch",
          {{why.site, "this call overwrote it"}});
@@ -180,6 +183,14 @@ void LocalMemory::reset(bool ticksRestart) {
   stamps_ = zeroed<int64_t>(kPipes * 2 * blocks_);
   std::memset(latest_, 0, sizeof latest_);
   blockStart_ = 0;
+}
+
+void LocalMemory::spoilOlder(uint32_t start, uint32_t end, Tick tick) {
+  for (uint32_t block = divideUp(start, kBlock); block < end / kBlock; ++block) {
+    const auto isNew = [&](Pipe pipe) { return stampsOf(pipe, true)[block] >> 32 >= tick; };
+    if (std::ranges::none_of(std::array{kPipeS, kPipeV, kPipeMte2}, isNew))
+      Span{this, block * kBlock, kBlock}.undefine({Origin::Stale, false, currentSite()});
+  }
 }
 
 void LocalMemory::forgetScalarReads() {

@@ -27,7 +27,7 @@ template <class T> ZeroedArray<T> zeroed(size_t count) {
 
 /// Why a block has bits without a value.
 struct Origin {
-  enum Kind : uint8_t { NeverWritten, Computed, Filler, Overrun, Raced, Scratch, Blank };
+  enum Kind : uint8_t { NeverWritten, Computed, Filler, Overrun, Raced, Scratch, Blank, Stale };
   Kind kind = NeverWritten;
   bool isBitSet = false; ///< Each bit stands alone, so a word may be partly good.
   SiteId site = 0, rival = 0;
@@ -78,6 +78,9 @@ public:
     latest_[kPipeS][writes] = tick;
     if (writes) writtenEnd_ = std::max(writtenEnd_, address + kBlock);
   }
+
+  /// Marks the whole blocks between two addresses that nothing has written since `tick` as left over.
+  void spoilOlder(uint32_t start, uint32_t end, Tick tick);
 
   /// Takes the scalar reads so far to be complete.
   void forgetScalarReads();

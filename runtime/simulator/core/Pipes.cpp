@@ -121,7 +121,8 @@ void Pipes::requireNoFlags() const {
 }
 
 void setFlag(HardEvent event, int id) noexcept {
-  if (id >= kFirstReservedId && id < Pipes::kEventIds && core().buffers.pipe == nullptr)
+  if (id >= kFirstReservedId && id < Pipes::kEventIds &&
+      (core().buffers.offeredIds[static_cast<size_t>(event)] >> id & 1) == 0)
     fail("flag-misuse", text("event id ", id, " is reserved for the system"));
   core().pipes.set(event, id);
 }

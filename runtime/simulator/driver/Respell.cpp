@@ -9,6 +9,8 @@
 namespace cu2asc::simulator {
 namespace {
 
+constexpr std::string_view kDeviceMark = " __attribute__((annotate(\"cu2asc.device\")))";
+
 struct Token {
   std::string_view text;
   bool isName;
@@ -41,7 +43,9 @@ public:
     for (int i = 0; i < size(); ++i) {
       if (spells(i, {"<", "<", "<"}) && at(i - 1) != "operator") respellLaunch(i);
       if (spells(i, {"reinterpret_cast", "<"})) respellCast(i);
-      if (spells(i, {"[", "aicore", "]"})) replace(i, {"__attribute__((annotate(\"cu2asc.device\")))", "", ""});
+      if (spells(i, {"[", "aicore", "]"})) replace(i, {kDeviceMark, "", ""});
+      if (spells(i, {"#", "define", "__aicore__"}) && endsLine(i + 2))
+        edits_.push_back({offsetOf(i + 2) + at(i + 2).size(), 0, kDeviceMark});
     }
     if (edits_.empty()) return std::nullopt;
     std::ranges::sort(edits_, {}, [](const Edit &edit) { return std::pair(edit.offset, edit.length); });
@@ -64,6 +68,12 @@ private:
   int size() const { return static_cast<int>(tokens_.size()); }
   std::string_view at(int i) const { return i >= 0 && i < size() ? tokens_[i].text : ""; }
   size_t offsetOf(int i) const { return tokens_[i].text.data() - source_.data(); }
+
+  bool endsLine(int i) const {
+    if (i + 1 == size()) return true;
+    const std::string_view gap = source_.substr(offsetOf(i), offsetOf(i + 1) - offsetOf(i));
+    return gap.find('\n') < gap.find('\\');
+  }
 
   bool isName(int i) const {
     return i >= 0 && tokens_[i].isName && at(i) != "return" && at(i) != "else" && at(i) != "do" &&

@@ -2,6 +2,7 @@
 ///
 ///   k<T><<<n, 0, s>>>(x)               =>  Launcher([=](auto... a) { k<T>(a...); }).on(n, 0, s)(x)
 ///   [aicore]                           =>  an attribute
+///   #define __aicore__                 =>  the same attribute, so that twin debugging still knows device code
 ///   reinterpret_cast<__gm__ T *>(p)    =>  ((__gm__ T *)(p)), which host code may write; device code is checked later
 #pragma once
 

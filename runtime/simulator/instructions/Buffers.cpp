@@ -34,6 +34,7 @@ Pool &poolAt(uint32_t pool) {
 uint32_t takeMemory(uint32_t pool, Hardware memory, uint64_t bytes, bool forPool = false) {
   Buffers &buffers = openBuffers("InitBuffer");
   if (memory == Hardware::GM) fail("bad-parameter", "InitBuffer cannot make a buffer in global memory");
+  if (bytes == 0 && options().pedantic) fail("suspicious", "InitBuffer is given 0 bytes, which a debug build refuses");
   if (pool != 0 && poolAt(pool).memory != memory)
     fail("bad-parameter", "the buffer is in another memory than its TBufPool");
   uint32_t &next = pool == 0 ? buffers.used[static_cast<size_t>(memory)] : poolAt(pool).next;
@@ -242,6 +243,8 @@ Local allocateTensor(uint32_t number) noexcept {
     await(buffer);
     buffer.held = true;
     markFree(queue, buffer, false);
+    buffer.earlierEnd = std::exchange(buffer.filledEnd, buffer.local.address);
+    buffer.takenTick = core().pipes.scalarTick();
     buffer.taken = currentSite();
     buffer.releaseEvent = reversed(handOver(queue.from, queue.to));
     return buffer.local;
@@ -267,6 +270,9 @@ void enqueue(uint32_t number, BufferState *state, TPosition from, TPosition to) 
     fail("queue-misuse", text("EnQue finds the queue full: its depth is ", queue.depth));
   cu2asc_scalar_cycles += target().issue;
   raise(buffer, from == TPosition::MAX ? handOver(queue.from, queue.to) : handOver(from, to));
+  // A short last tile would otherwise pass for a whole one. Under `verify` the results show that.
+  if (GetPhyType(buffer.local.position) == Hardware::UB && !options().hasOriginal)
+    core().unified.spoilOlder(buffer.filledEnd, buffer.earlierEnd, buffer.takenTick);
   buffer.queued = true;
   queue.waiting.push_back(&buffer);
 }
@@ -316,6 +322,7 @@ int findEventId(HardEvent event, bool reserve) noexcept {
   if (id == Pipes::kEventIds)
     fail("local-capacity",
          text("all ", id, " event ids of ", nameOf(event), " are in use; each buffer of a queue takes one"));
+  core().buffers.offeredIds[static_cast<size_t>(event)] |= 1 << id;
   if (reserve) reserved |= 1 << id;
   return id;
 }

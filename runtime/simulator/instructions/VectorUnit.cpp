@@ -15,6 +15,11 @@ uint64_t lowBits(uint64_t count) { return count >= 64 ? UINT64_MAX : (uint64_t{1
 
 } // namespace
 
+void badRepeats(int64_t repeats) noexcept {
+  fail("bad-parameter", text("an instruction takes 0 to ", kMostRepeats, " repeats, and a device reads ", repeats,
+                             " as ", repeats & kMostRepeats));
+}
+
 VectorInstruction::VectorInstruction(Operation operation, DataType type, const char *name)
     : Instruction(kPipeV, name ? name : nameOf(operation)), operation_(operation),
       rule_(target().vector[static_cast<size_t>(operation)]) {

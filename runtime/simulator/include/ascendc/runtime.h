@@ -166,11 +166,12 @@ void setPadValue(uint64_t value) noexcept;
   X(Min)                                                                                                               \
   X(And)                                                                                                               \
   X(Or)                                                                                                                \
-  X(AddRelu) X(SubRelu) X(FusedMulAdd) X(FusedMulAddRelu) X(MulAddDst) X(Adds) X(Muls) X(Maxs) X(Mins) X(ShiftLeft)    \
-      X(ShiftRight) X(LeakyRelu) X(Axpy) X(Abs) X(Exp) X(Ln) X(Sqrt) X(Rsqrt) X(Reciprocal) X(Relu) X(Not) X(Copy)     \
-          X(Duplicate) X(CreateVecIndex) X(Cast) X(Compare) X(Compares) X(Select) X(Gather) X(Gatherb) X(GatherMask)   \
-              X(Brcb) X(Transpose) X(TransDataTo5HD) X(Reduce) X(ReduceRepeat) X(ReduceDataBlock) X(ReducePairElem)    \
-                  X(Sort32) X(MrgSort) X(AddReluCast) X(SubReluCast) X(MulCast)
+  X(AddRelu)                                                                                                           \
+  X(SubRelu) X(FusedMulAdd) X(FusedMulAddRelu) X(MulAddDst) X(Adds) X(Muls) X(Maxs) X(Mins) X(ShiftLeft) X(ShiftRight) \
+      X(LeakyRelu) X(Axpy) X(Abs) X(Exp) X(Ln) X(Sqrt) X(Rsqrt) X(Reciprocal) X(Relu) X(Not) X(Copy) X(Duplicate)      \
+          X(CreateVecIndex) X(Cast) X(Compare) X(Compares) X(Select) X(Gather) X(Gatherb) X(GatherMask) X(Brcb)        \
+              X(Transpose) X(TransDataTo5HD) X(Reduce) X(ReduceRepeat) X(ReduceDataBlock) X(ReducePairElem) X(Sort32)  \
+                  X(MrgSort) X(AddReluCast) X(SubReluCast) X(MulCast)
 
 enum class Operation : uint8_t {
 #define CU2ASC_ENUMERATOR(name) name,
@@ -197,6 +198,7 @@ struct Operand {
   uint32_t blockStride = 1, repeatStride = 8;
 };
 
+[[noreturn]] void badRepeats(int64_t repeats) noexcept;
 /// `Cast` and `ShiftRight` take their rounding in `mode`. A source that the operation lacks is null.
 void elementwise(Operation operation, const Lanes &lanes, const Operand &to, const Operand *a, const Operand *b,
                  uint64_t scalar = 0, int mode = 0) noexcept;

@@ -19,6 +19,16 @@ struct Mask {
   uint64_t low, high = 0;
 };
 
+/// A `uint8_t` in the vendor's API, where a larger count silently wraps round.
+struct Repeats {
+  CU2ASC_API Repeats(int64_t given) : count(given) {
+    if (given != static_cast<uint8_t>(given)) badRepeats(given);
+  }
+  CU2ASC_API operator int64_t() const { return count; }
+
+  int64_t count;
+};
+
 CU2ASC_API Lanes counted(int64_t count) { return {Lanes::Form::Count, 0, {static_cast<uint64_t>(count), 0}}; }
 
 /// Contiguous operands, whatever their width.
@@ -60,9 +70,9 @@ template <class T, MaskMode = MaskMode::NORMAL> CU2ASC_API void SetVectorMask(in
                                         const LocalTensor<Source> &b, const int32_t &count) {                          \
     sim::binary(sim::Operation::Op, sim::counted(count), dst.local, a.local, b.local);                                 \
   }                                                                                                                    \
-  template <Types, bool SetsMask = true> CU2ASC_API void Name(const LocalTensor<T> &dst, const LocalTensor<Source> &a, \
-                                                              const LocalTensor<Source> &b, sim::Mask mask,            \
-                                                              uint8_t repeats, const BinaryRepeatParams &params) {     \
+  template <Types, bool SetsMask = true>                                                                               \
+  CU2ASC_API void Name(const LocalTensor<T> &dst, const LocalTensor<Source> &a, const LocalTensor<Source> &b,          \
+                       sim::Mask mask, sim::Repeats repeats, const BinaryRepeatParams &params) {                       \
     sim::binary(sim::Operation::Op, mask.times(repeats, SetsMask), dst.local, a.local, b.local, params);               \
   }
 CU2ASC_BINARY(Add, Add, CU2ASC_SAME, T)
@@ -92,7 +102,7 @@ CU2ASC_BINARY(MulCast, MulCast, CU2ASC_MIXED, U)
     sim::unary(sim::Operation::Name, sim::counted(count), dst.local, src.local);                                       \
   }                                                                                                                    \
   template <class T, bool SetsMask = true> CU2ASC_API void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src,  \
-                                                                sim::Mask mask, uint8_t repeats,                       \
+                                                                sim::Mask mask, sim::Repeats repeats,                  \
                                                                 const UnaryRepeatParams &params) {                     \
     sim::unary(sim::Operation::Name, mask.times(repeats, SetsMask), dst.local, src.local, params);                     \
   }
@@ -113,7 +123,7 @@ CU2ASC_UNARY(Not)
   }                                                                                                                    \
   template <class T, bool SetsMask = true>                                                                             \
   CU2ASC_API void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, const PrimT<T> &scalar, sim::Mask mask,   \
-                       uint8_t repeats, const UnaryRepeatParams &params, bool rounds = false) {                        \
+                       sim::Repeats repeats, const UnaryRepeatParams &params, bool rounds = false) {                   \
     sim::unary(sim::Operation::Name, mask.times(repeats, SetsMask), dst.local, src.local, params, sim::bitsOf(scalar), \
                rounds);                                                                                                \
   }
@@ -132,7 +142,7 @@ CU2ASC_API void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const
 }
 template <class T, class U, bool SetsMask = true>
 CU2ASC_API void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const U &scalar, sim::Mask mask,
-                     uint8_t repeats, const UnaryRepeatParams &params) {
+                     sim::Repeats repeats, const UnaryRepeatParams &params) {
   sim::unary(sim::Operation::Axpy, mask.times(repeats, SetsMask), dst.local, src.local, params, sim::bitsOf(scalar));
 }
 
@@ -142,14 +152,15 @@ CU2ASC_API void Cast(const LocalTensor<T> &dst, const LocalTensor<U> &src, const
 }
 template <class T, class U, bool SetsMask = true>
 CU2ASC_API void Cast(const LocalTensor<T> &dst, const LocalTensor<U> &src, const RoundMode &mode, sim::Mask mask,
-                     uint8_t repeats, const UnaryRepeatParams &params) {
+                     sim::Repeats repeats, const UnaryRepeatParams &params) {
   sim::unary(sim::Operation::Cast, mask.times(repeats, SetsMask), dst.local, src.local, params, 0,
              static_cast<int>(mode));
 }
 CU2ASC_API void SetDeqScale(half scale) { sim::setDequantScale(scale); }
 
-template <class T, bool SetsMask = true> CU2ASC_API void
-Copy(const LocalTensor<T> &dst, const LocalTensor<T> &src, sim::Mask mask, uint8_t repeats, const CopyRepeatParams &p) {
+template <class T, bool SetsMask = true> CU2ASC_API void Copy(const LocalTensor<T> &dst, const LocalTensor<T> &src,
+                                                              sim::Mask mask, sim::Repeats repeats,
+                                                              const CopyRepeatParams &p) {
   const sim::Operand source{src.local, p.srcStride, p.srcRepeatSize};
   sim::elementwise(sim::Operation::Copy, mask.times(repeats, SetsMask), {dst.local, p.dstStride, p.dstRepeatSize},
                    &source, nullptr);
@@ -160,8 +171,8 @@ Copy(const LocalTensor<T> &dst, const LocalTensor<T> &src, sim::Mask mask, uint8
     sim::elementwise(sim::Operation::Name, sim::counted(count), {dst.local}, nullptr, nullptr, sim::bitsOf(scalar));   \
   }                                                                                                                    \
   template <class T, bool SetsMask = true> CU2ASC_API void Name(const LocalTensor<T> &dst, const PrimT<T> &scalar,     \
-                                                                sim::Mask mask, uint8_t repeats, uint16_t blockStride, \
-                                                                uint8_t repeatStride) {                                \
+                                                                sim::Mask mask, sim::Repeats repeats,                  \
+                                                                uint16_t blockStride, uint8_t repeatStride) {          \
     sim::elementwise(sim::Operation::Name, mask.times(repeats, SetsMask), {dst.local, blockStride, repeatStride},      \
                      nullptr, nullptr, sim::bitsOf(scalar));                                                           \
   }
@@ -176,7 +187,7 @@ template <class T, class U> CU2ASC_API void Compare(const LocalTensor<U> &dst, c
 }
 template <class T, class U, bool SetsMask = true>
 CU2ASC_API void Compare(const LocalTensor<U> &dst, const LocalTensor<T> &a, const LocalTensor<T> &b, CMPMODE mode,
-                        sim::Mask mask, uint8_t repeats, const BinaryRepeatParams &p) {
+                        sim::Mask mask, sim::Repeats repeats, const BinaryRepeatParams &p) {
   const sim::Operand second{b.local, p.src1BlkStride, p.src1RepStride};
   sim::compare(mask.times(repeats, SetsMask), &dst.local, {a.local, p.src0BlkStride, p.src0RepStride}, &second, 0,
                mode);
@@ -196,7 +207,7 @@ template <class T> CU2ASC_API void SetCmpMask(const LocalTensor<T> &src) { sim::
   }                                                                                                                    \
   template <class T, class U, bool SetsMask = true>                                                                    \
   CU2ASC_API void Name(const LocalTensor<U> &dst, const LocalTensor<T> &a, T scalar, CMPMODE mode, sim::Mask mask,     \
-                       uint8_t repeats, const UnaryRepeatParams &p) {                                                  \
+                       sim::Repeats repeats, const UnaryRepeatParams &p) {                                             \
     sim::compare(mask.times(repeats, SetsMask), &dst.local, {a.local, p.srcBlkStride, p.srcRepStride}, nullptr,        \
                  sim::bitsOf(scalar), mode);                                                                           \
   }
@@ -216,7 +227,7 @@ template <class T, class U> CU2ASC_API void Select(const LocalTensor<T> &dst, co
 }
 template <class T, class U, bool SetsMask = true>
 CU2ASC_API void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, const LocalTensor<T> &a,
-                       const LocalTensor<T> &b, SELMODE mode, sim::Mask mask, uint8_t repeats,
+                       const LocalTensor<T> &b, SELMODE mode, sim::Mask mask, sim::Repeats repeats,
                        const BinaryRepeatParams &p) {
   const sim::Operand second{b.local, p.src1BlkStride, p.src1RepStride};
   sim::select(mask.times(repeats, SetsMask), {dst.local, p.dstBlkStride, p.dstRepStride}, &bits.local,
@@ -224,12 +235,12 @@ CU2ASC_API void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, co
 }
 template <class T, class U, bool SetsMask = true>
 CU2ASC_API void Select(const LocalTensor<T> &dst, const LocalTensor<U> &bits, const LocalTensor<T> &a, T scalar,
-                       SELMODE mode, sim::Mask mask, uint8_t repeats, const BinaryRepeatParams &p) {
+                       SELMODE mode, sim::Mask mask, sim::Repeats repeats, const BinaryRepeatParams &p) {
   sim::select(mask.times(repeats, SetsMask), {dst.local, p.dstBlkStride, p.dstRepStride}, &bits.local,
               {a.local, p.src0BlkStride, p.src0RepStride}, nullptr, sim::bitsOf(scalar), mode);
 }
 template <class T, SELMODE Mode> CU2ASC_API void Select(const LocalTensor<T> &dst, const LocalTensor<T> &a,
-                                                        const LocalTensor<T> &b, uint8_t repeats,
+                                                        const LocalTensor<T> &b, sim::Repeats repeats,
                                                         const BinaryRepeatParams &p) {
   static_assert(Mode == SELMODE::VSEL_CMPMASK_SPR, "the simulator has this form only for VSEL_CMPMASK_SPR");
   const sim::Operand second{b.local, p.src1BlkStride, p.src1RepStride};

@@ -12,11 +12,11 @@ template <class T> CU2ASC_API void Gather(const LocalTensor<T> &dst, const Local
 }
 template <class T> CU2ASC_API void Gather(const LocalTensor<T> &dst, const LocalTensor<T> &src,
                                           const LocalTensor<uint32_t> &offsets, uint32_t base, sim::Mask mask,
-                                          uint8_t repeats, uint16_t dstRepeatStride) {
+                                          sim::Repeats repeats, uint16_t dstRepeatStride) {
   sim::gather(mask.times(repeats), {dst.local, 1, dstRepeatStride}, src.local, offsets.local, base);
 }
 template <class T> CU2ASC_API void Gatherb(const LocalTensor<T> &dst, const LocalTensor<T> &src,
-                                           const LocalTensor<uint32_t> &offsets, uint8_t repeats,
+                                           const LocalTensor<uint32_t> &offsets, sim::Repeats repeats,
                                            const GatherRepeatParams &p) {
   sim::gatherBlocks({dst.local, p.dstBlkStride, p.dstRepStride}, src.local, offsets.local, repeats);
 }
@@ -32,8 +32,8 @@ template <class T> CU2ASC_API void GatherMask(const LocalTensor<T> &dst, const L
   kept = sim::gatherMask(dst.local, src.local, nullptr, pattern, counted, count, params);
 }
 
-template <class T>
-CU2ASC_API void Brcb(const LocalTensor<T> &dst, const LocalTensor<T> &src, uint8_t repeats, const BrcbRepeatParams &p) {
+template <class T> CU2ASC_API void Brcb(const LocalTensor<T> &dst, const LocalTensor<T> &src, sim::Repeats repeats,
+                                        const BrcbRepeatParams &p) {
   sim::broadcastBlocks({dst.local, p.dstBlkStride, p.dstRepStride}, src.local, repeats);
 }
 

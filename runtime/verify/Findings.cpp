@@ -97,6 +97,9 @@ void reportComparison(const Comparison &comparison, const Recording &original, c
                      translated.ending.describe());
   else if (original.ending.code != 0)
     reporter.say("both-failed", {}, "both programs " + original.ending.describe());
+  if (original.journal.has(world::Notice::WroteHostMemory))
+    reporter.say("compared-by-output", {},
+                 "kernels write a managed variable or registered host memory, whose bytes were not compared");
   outcome.comparedBytes = comparison.resultBytes;
 
   Verdict &verdict = outcome.report.verdict;

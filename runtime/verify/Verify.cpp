@@ -51,8 +51,9 @@ public:
     diagnostics().append(ofCandidate);
     if (!outcome_.translationBuilt)
       rejectBuild(*candidate, ofCandidate);
-    else if (acceptOriginal(*original))
+    else if (acceptOriginal(*original) && !dependsOnUnsetMemory(*original))
       runAndCompare(*original);
+    excuseRaces();
     return std::move(outcome_);
   }
 
@@ -82,6 +83,7 @@ private:
       process.limits.deadline =
           std::min(Clock::now() + *allowance, process.limits.deadline.value_or(Clock::time_point::max()));
     settings.store = request_.scratch / "store";
+    settings.racyAllocations = racyAllocations_;
     settings.home = fs::absolute(source).parent_path();
     return recordEverything(process, request_.scratch / ("run" + std::to_string(++runs_)), std::move(settings));
   }
@@ -112,6 +114,30 @@ private:
       diagnostics().add("no-launch", {},
                         "the CUDA program launched no kernel and " + run.ending.describe() + lastLineOf(run));
     return run.finished() && !run.journal.launches.empty();
+  }
+
+  /// Both sides start shared memory as zeros, which a GPU does not promise.
+  bool dependsOnUnsetMemory(const Recording &original) {
+    if (original.journal.suspicions.empty()) return false;
+    const Recording spoilt = record(originalPath(), {.spoilSharedMemory = true}, 5s + 10 * original.duration);
+    if (spoilt.ending.hitLimit() ||
+        (spoilt.finished() && compareRuns(original, spoilt, {}, request_.tolerance).agreement() <= Agreement::Close))
+      return false;
+    diagnostics().add(toDiagnostic(original.journal.suspicions.front().fault));
+    return true;
+  }
+
+  /// A race in the translation is no fault of its own where the original has one too. True if that may be so.
+  bool findOriginalRaces(const Recording &translated) {
+    const std::optional<world::Fault> &fault = translated.journal.fault;
+    if (!fault || (fault->id != "core-race" && fault->id != "pipe-race")) return false;
+    const Recording watched = record(originalPath(), {.findGlobalRaces = true});
+    for (const world::Suspicion &suspicion : watched.journal.suspicions) {
+      if (suspicion.allocation == world::kNoAllocation) continue;
+      racyAllocations_.push_back(suspicion.allocation);
+      diagnostics().add(toDiagnostic(suspicion.fault));
+    }
+    return !racyAllocations_.empty();
   }
 
   bool acceptTranslated(const Recording &run) {
@@ -188,16 +214,24 @@ private:
   }
 
   void runAndCompare(const Recording &original) {
-    const Recording translated = record(translatedPath(), {.plan = original.settings.journal});
+    Recording translated = record(translatedPath(), {.plan = original.settings.journal});
+    if (findOriginalRaces(translated)) translated = record(translatedPath(), {.plan = original.settings.journal});
     if (!acceptTranslated(translated)) return;
     const Comparison whole = compare(original, translated, {});
     if (whole.agreement() >= Agreement::Unstable && launchesCorrespond(original, translated) && replay(whole)) return;
     reportComparison(whole, original, translated, outcome_);
   }
 
+  /// Where the original races, another result may be one that it can give too.
+  void excuseRaces() {
+    Verdict &verdict = outcome_.report.verdict;
+    if (verdict == Verdict::Different && !racyAllocations_.empty()) verdict = Verdict::Inconclusive;
+  }
+
   const Request &request_;
   Outcome outcome_;
   fs::path input_ = "/dev/null";
+  std::vector<std::uint32_t> racyAllocations_;
   unsigned runs_ = 0;
 };
 

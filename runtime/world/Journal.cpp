@@ -5,7 +5,7 @@
 namespace cu2asc::world {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, journal, store, overlay, home, plan, replay, recordEachLaunch,
-                                   reverseThreads, rounding)
+                                   racyAllocations, reverseThreads, findGlobalRaces, spoilSharedMemory, rounding)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(View, offset, name, layout)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AllocationEvent, index, kind, address, size, thread)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Observation, occasion, allocation, offset, bytes, rows, pitch, launches, contents,
@@ -15,6 +15,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, kernel, cores, estimatedMicroseconds,
                                    laneLoopMicroseconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line, column, note)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, id, message, fix, places)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Suspicion, fault, allocation)
 
 namespace {
 
@@ -23,7 +24,7 @@ using nlohmann::json;
 constexpr int kVersion = 1;
 
 /// In the order of `Event`'s alternatives.
-constexpr const char *kEventNames[] = {"allocation", "observation", "launch", "fault", "notice"};
+constexpr const char *kEventNames[] = {"allocation", "observation", "launch", "fault", "notice", "suspicion"};
 
 std::string dump(const json &value) { return value.dump(-1, ' ', false, json::error_handler_t::replace); }
 
@@ -32,6 +33,7 @@ void add(Journal &journal, const std::string &name, const json &event) {
   if (name == "observation") journal.observations.push_back(event.get<Observation>());
   if (name == "launch") journal.launches.push_back(event.get<Launch>());
   if (name == "fault") journal.fault = event.get<Fault>();
+  if (name == "suspicion") journal.suspicions.push_back(event.get<Suspicion>());
   if (name == "notice") journal.notices.insert(event.get<Notice>());
 }
 

@@ -168,6 +168,11 @@ void observe(Observation observation, const std::byte *start, const Tag *tags) {
 
 std::uint64_t launchCount() { return launches; }
 
+bool originalRacesOn(const void *address) {
+  const Allocation *allocation = findAllocation(address);
+  return allocation && std::ranges::count(settings().racyAllocations, journalIndex(*allocation)) != 0;
+}
+
 void observeCopyToHost(const void *source, std::size_t bytes, std::size_t rows, std::size_t pitch) {
   const auto *start = static_cast<const std::byte *>(source);
   Observation observation{.occasion = Occasion::Copy, .bytes = bytes, .rows = rows, .pitch = pitch};

@@ -114,6 +114,38 @@ TEST_F(Pins, AnInstantiationThatWasNotTranslatedDoesNotBuild) {
   EXPECT_THAT(printed({"-DN=2"}), HasSubstr(kStale));
 }
 
+TEST_F(Pins, CoverDefaultArgumentsAndRivalDefinitions) {
+  translated(R"(#include <cstdio>
+#ifndef BASE
+#define BASE 2
+#endif
+enum { kBase = BASE, kNext };
+template <int N = kNext> __device__ int chosen() { return N; }
+template <class T> struct Traits { static constexpr int kScale = 2; };
+#ifdef SPECIAL
+template <> struct Traits<float> { static constexpr int kScale = 7; };
+#endif
+__device__ int plain(int x) { return x + 1; }
+#ifdef SHADOWED
+#define plain(x) (x * 7)
+#endif
+__global__ void k(int *v) { *v = plain(chosen() * Traits<float>::kScale); }
+int main() {
+  int *v;
+  cudaMallocManaged(&v, 4);
+  k<<<1, 1>>>(v);
+  cudaDeviceSynchronize();
+#ifdef CHATTY
+  printf("v is ");
+#endif
+  printf("%d", *v);
+}
+)");
+  EXPECT_EQ(printed({"-DCHATTY"}), "v is 7");
+  for (const char *flag : {"-DBASE=5", "-DSPECIAL", "-DSHADOWED"})
+    EXPECT_THAT(printed({flag}), HasSubstr(kStale)) << flag;
+}
+
 TEST_F(Pins, AKernelInAnInactiveBranchIsTranslatedOrBarred) {
   const char *source = R"(#include <cstdio>
 #ifdef EXTRA

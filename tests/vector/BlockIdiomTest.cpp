@@ -31,7 +31,7 @@ TEST_P(BlockIdioms, AreRecognised) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Vector, BlockIdioms, testing::Values("reductions", "block_memory"),
+INSTANTIATE_TEST_SUITE_P(Vector, BlockIdioms, testing::Values("reductions", "block_memory", "block_ranges"),
                          [](const auto &info) { return info.param; });
 
 } // namespace

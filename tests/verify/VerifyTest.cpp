@@ -224,6 +224,65 @@ TEST_F(Verify, WidensTheToleranceOfALongSumByItsErrorBound) {
   EXPECT_EQ(verifyAgainstEdited(kLongSum, "= s;", "= 1990;").verdict(), "different");
 }
 
+constexpr const char *kEarlyOut = R"(
+__global__ void find(const int *keys, int *found, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n && !*found; i += gridDim.x * blockDim.x) // race
+    if (keys[i] % 100 == 7) *found = 1;
+}
+int main() {
+  int *keys, *found;
+  cudaMallocManaged(&keys, 5000 * sizeof(int));
+  cudaMallocManaged(&found, sizeof(int));
+  for (int i = 0; i < 5000; ++i) keys[i] = i;
+  *found = 0;
+  find<<<8, 128>>>(keys, found, 5000);
+  cudaDeviceSynchronize();
+})";
+
+TEST_F(Verify, ARaceOfTheOriginalsOwnIsNoFaultOfTheTranslation) {
+  const Outcome outcome = verify(kEarlyOut);
+  EXPECT_EQ(outcome.verdict(), "equivalent") << outcome.err;
+  EXPECT_EQ(outcome.linesOf("cuda-global-race"), markedLines(kEarlyOut, "// race"));
+}
+
+TEST_F(Verify, ARaceThatOnlyTheTranslationHasIsAFault) {
+  const Outcome outcome = verifyAgainstEdited(kTwoKernels, R"(x\[i\] \+ sums\[i\])", "x[i] + sums[n - 1 - i]");
+  EXPECT_EQ(outcome.verdict(), "fault") << outcome.err;
+  EXPECT_THAT(outcome.linesOf("cuda-global-race"), IsEmpty());
+}
+
+constexpr const char *kUnsetTail = R"(
+__global__ void pairs(const float *x, float *sums, int n) {
+  __shared__ float s[64];
+  if (threadIdx.x < n) s[threadIdx.x] = x[threadIdx.x];
+  __syncthreads();
+  const float other = s[63 - threadIdx.x]; // fault
+  sums[threadIdx.x] = other;
+}
+int main() {
+  float *x, *sums;
+  cudaMallocManaged(&x, 256);
+  cudaMallocManaged(&sums, 256);
+  for (int i = 0; i < 64; ++i) x[i] = i;
+  pairs<<<1, 64>>>(x, sums, 50);
+  cudaDeviceSynchronize();
+})";
+
+TEST_F(Verify, UnsetSharedMemoryCountsOnlyWhereResultsDependOnIt) {
+  const Outcome used = verify(kUnsetTail);
+  EXPECT_EQ(used.verdict(), "inconclusive");
+  EXPECT_EQ(used.linesOf("cuda-unset-shared"), markedLines(kUnsetTail, "// fault"));
+  EXPECT_EQ(verify(replaced(kUnsetTail, "= other;", "= threadIdx.x < 14 ? 0 : other;")).verdict(), "equivalent");
+}
+
+TEST_F(Verify, SaysThatAManagedVariableIsComparedOnlyAsPrinted) {
+  const Outcome outcome = verify(R"(__managed__ int total;
+__global__ void count() { atomicAdd(&total, 1); }
+int main() { count<<<2, 8>>>(); cudaDeviceSynchronize(); printf("%d", total); })");
+  EXPECT_EQ(outcome.verdict(), "equivalent") << outcome.err;
+  EXPECT_THAT(outcome.err, HasSubstr("[compared-by-output]"));
+}
+
 TEST_F(Verify, RefusesWhatItCannotUse) {
   EXPECT_EQ(verify(kTwoKernels, {"--against", folder_ / "missing"}).exitCode, 2);
   EXPECT_EQ(verify("int main() { return }").exitCode, 2);

@@ -204,7 +204,7 @@ private:
     }
     if (resources_.workSlots != 0)
       text += "work.Init(pipe, kTileLanes, " + std::to_string(resources_.workSlots) + ", false);\n";
-    if (resources_.workSlots != 0 && resources_.usesMasks)
+    if (resources_.workSlots != 0 && (resources_.usesMasks || resources_.usesShared))
       text += "work.Clear(); // Lanes that a mask leaves out are computed on too.\n";
     const std::string blockLanes = std::to_string(vector::kMaxBlockThreads);
     text += initScratch("scratch", resources_.scratch, resources_.hasWideLoops ? blockLanes : "kTileLanes") +
@@ -217,6 +217,8 @@ private:
               (resources_.arrayBytesPerLane != 0 ? "kTileLanes * " + std::to_string(resources_.arrayBytesPerLane)
                                                  : std::to_string(resources_.sharedBytes)) +
               (resources_.usesDynamicShared ? " + grid.sharedBytes);\n" : ");\n");
+    if (resources_.usesRowQueues)
+      text += "rowQueues.Init(pipe, " + (program_.byBlocks ? blockLanes : "kTileLanes") + ");\n";
     if (resources_.usesPatterns) text += "shared.KeepPatterns(pipe);\n";
     if (resources_.usesGlobalMemory) text += "memory.Init(pipe);\n";
     if (resources_.asserts) text += "printer.Init(pipe, printed);\n";
@@ -235,6 +237,7 @@ private:
     for (const vector::Mailbox &mailbox : resources_.mailboxes)
       text += (mailbox.isInput ? "cu2asc::Inbox<" : "cu2asc::Outbox<") + vector::memoryTypeName(mailbox.tensor->type) +
               "> " + nameOf(mailbox.queue) + ";\n";
+    if (resources_.usesRowQueues) text += "cu2asc::RowQueues rowQueues;\n";
     if (resources_.usesShared) text += "cu2asc::SharedMemory shared;\n";
     if (resources_.usesGlobalMemory) text += "cu2asc::GlobalMemory memory;\n";
     if (resources_.asserts) text += "cu2asc::Printer printer;\n";
@@ -271,7 +274,8 @@ std::string printLaunch(const vector::Program &program, const std::string &class
   for (const Parameter &parameter : usedParameters(program.kernel)) arguments.push_back(hostArgument(parameter));
   if (usesGrid(program)) arguments.push_back("cu2asc::gridOf(" + launch + ")");
   std::string text;
-  std::string cores = "cu2asc::coresForBlocks(" + (program.byBlocks ? arguments.back() : "") + ")";
+  std::string cores =
+      program.onOneCore ? "1" : "cu2asc::coresForBlocks(" + (program.byBlocks ? arguments.back() : "") + ")";
   std::string afterwards;
   if (program.resources.asserts) arguments.push_back(collectPrints(program.kernel, surroundings, text, afterwards));
   if (!program.byBlocks) {

@@ -46,7 +46,18 @@ public:
                                           function && !function->isImplicit() ? noteFunction(*function) : function_);
     const llvm::SaveAndRestore inDevice(inDeviceCode_,
                                         inDeviceCode_ || (function && spaceOf(*function) == Space::Kernel));
+    traverseDefaultArguments(*declaration);
     return Base::TraverseDecl(declaration);
+  }
+
+  /// An instance may have got its arguments from its template's defaults.
+  void traverseDefaultArguments(const Decl &instance) {
+    const TemplateDecl *pattern = nullptr;
+    if (const auto *function = dyn_cast<FunctionDecl>(&instance)) pattern = function->getPrimaryTemplate();
+    if (const auto *record = dyn_cast<ClassTemplateSpecializationDecl>(&instance))
+      pattern = record->getSpecializedTemplate();
+    if (pattern)
+      for (NamedDecl *parameter : *pattern->getTemplateParameters()) TraverseDecl(parameter);
   }
 
   bool TraverseLambdaExpr(LambdaExpr *lambda) {
@@ -195,6 +206,7 @@ public:
     const Expr *callee = launch->getCallee()->IgnoreParens();
     while (const auto *cast = dyn_cast<ImplicitCastExpr>(callee)) callee = cast->getSubExpr()->IgnoreParens();
     const bool isDirect = namedKernel(*callee) || isa<UnresolvedLookupExpr>(callee);
+    if (isHostView_) facts_.blockShapes.note(*launch);
     if (isDirect) callees_.insert(callee);
     if (isDirect) calleeSpots_.insert(spelled(callee->getBeginLoc()));
     (isDirect ? facts_.directLaunches : facts_.indirectLaunches).insert(spelled(launch->getConfig()->getBeginLoc()));

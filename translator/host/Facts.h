@@ -2,6 +2,7 @@
 /// branches too; these facts decide wherever tokens alone cannot.
 #pragma once
 
+#include "translator/host/BlockShapes.h"
 #include "translator/host/Rules.h"
 #include "translator/host/Sources.h"
 
@@ -92,6 +93,7 @@ struct Facts {
   std::set<Spot> directLaunches, indirectLaunches;                     ///< By their `<<<`.
   std::map<Spot, std::vector<const clang::VarDecl *>> deviceVariables; ///< By where their declaration ends.
   std::map<Spot, Span> macroUsesToExpand;
+  BlockShapes blockShapes;
 
   /// The entry for a function, or for the template that it instantiates; null if it is not the user's.
   Function *find(const Sources &sources, const clang::FunctionDecl &function);

@@ -112,6 +112,16 @@ void refuseMergedOverloads(Context &context) {
     if (!function.whole || function.space == Space::Device || declaration.isTemplated() ||
         declaration.getParentFunctionOrMethod())
       continue;
+    const auto isError = [](const clang::ParmVarDecl *parameter) {
+      const clang::TagDecl *tag = parameter->getType().getNonReferenceType()->getAsTagDecl();
+      return tag && tag->getName() == "cudaError";
+    };
+    const bool picksByType = declaration.isOverloadedOperator() && !llvm::isa<clang::CXXMethodDecl>(declaration);
+    if ((picksByType || declaration.getTemplateSpecializationKind() == clang::TSK_ExplicitSpecialization) &&
+        llvm::any_of(declaration.parameters(), isError))
+      context.refuse("host-construct", function.whole.start(),
+                     "'" + declaration.getNameAsString() +
+                         "' would take every int, since that is what errors are in ACL");
     const clang::FunctionDecl *other =
         seen.try_emplace({function.unit, signatureInOutput(declaration)}, &declaration).first->second;
     const bool areOverloads = &other->getASTContext() == &declaration.getASTContext() &&

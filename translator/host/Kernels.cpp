@@ -53,6 +53,10 @@ public:
       macros_.insert(definition.substr(0, definition.find_first_of("=(")));
     // One that stands in for something of the compiler's or the library's means the same to generated code.
     std::erase_if(macros_, [](const std::string &name) { return name.starts_with("__"); });
+    const Facts &facts = context.facts;
+    showsEveryLaunch_ =
+        facts.kernelValues.empty() && !facts.cudaNames.contains("cuModuleGetFunction") &&
+        llvm::any_of(facts.functions, [](const auto &entry) { return entry.second.declaration->isMain(); });
   }
 
   void replace(const Function &kernel) {
@@ -70,6 +74,9 @@ public:
       const auto found = context_.facts.deviceDefinitions.find(linkName(declared));
       return found == context_.facts.deviceDefinitions.end() ? nullptr : found->second;
     };
+
+    if (showsEveryLaunch_)
+      source.findBlockShape = [&](const FunctionDecl &instance) { return context_.facts.blockShapes.of(instance); };
 
     Diagnostics found;
     std::optional<KernelTranslation> translation;
@@ -199,6 +206,7 @@ private:
   }
 
   Context &context_;
+  bool showsEveryLaunch_ = false;
   Pins pins_;
   std::set<std::string> takenNames_;
   std::set<std::string> macros_;

@@ -122,6 +122,13 @@ public:
     pinValue();
   }
 
+  /// One that is round the kernel too takes the kernel with it.
+  void pinConditional(SourceFile &file, const Conditional &conditional) {
+    const Spot start{&file, conditional.range.begin};
+    if (kernel_.file != &file || !conditional.range.contains(kernel_.offset))
+      add(start, pinOutcome(conditional, start, unit_, context_));
+  }
+
 private:
   void add(Spot where, std::string lines) {
     if (lines.empty()) return;
@@ -129,13 +136,9 @@ private:
     pins_.emplace(where, std::move(lines));
   }
 
-  /// One that is round the kernel too takes the kernel with it.
   void pinConditionalsAround(Spot spot) {
-    for (const Conditional *conditional : spot.file->conditionalsAround(spot.offset)) {
-      const Spot start{spot.file, conditional->range.begin};
-      if (kernel_.file != spot.file || !conditional->range.contains(kernel_.offset))
-        add(start, pinOutcome(*conditional, start, unit_, context_));
-    }
+    for (const Conditional *conditional : spot.file->conditionalsAround(spot.offset))
+      pinConditional(*spot.file, *conditional);
   }
 
   void pinUse(const IdentifierInfo &name, const MacroInfo &macro) {
@@ -191,6 +194,26 @@ Pins::MacroUses findMacroUses(const ParsedUnit &parse, const Sources &sources) {
 
 } // namespace
 
+void Pins::findRivals() {
+  for (SourceFile &file : context_.sources.files) {
+    const Tokens &tokens = file.tokens;
+    int depth = 0;
+    for (size_t index = 0; index < tokens.size(); ++index) {
+      const SourceToken &token = tokens[index];
+      depth = file.isActive[index] ? 0 : depth + (token.text == "{") - (token.text == "}");
+      if (file.isActive[index] || !token.isIdentifier() || depth != 0) continue;
+      const std::string_view before = tokens[index - 1].text;
+      const bool followsType = tokens[index - 1].isIdentifier() || before == "*" || before == "&" || before == ">";
+      const bool isDeclared = before == "define" || before == "struct" || before == "class" ||
+                              (token.directive < 0 && followsType && before != "return" && before != "else" &&
+                               (tokens[index + 1].text == "(" || tokens[index + 1].text == "<"));
+      if (!isDeclared) continue;
+      for (const Conditional *conditional : file.conditionalsAround(token.offset))
+        rivals_.emplace(token.text, std::pair(&file, conditional));
+    }
+  }
+}
+
 Pins::List Pins::collect(Spot kernel, std::vector<const Decl *> pending) {
   List pins;
   llvm::DenseSet<const Decl *> seen;
@@ -202,7 +225,12 @@ Pins::List Pins::collect(Spot kernel, std::vector<const Decl *> pending) {
       llvm::append_range(pending, uses->second);
     const Unit &unit = context_.unitOf(*next);
     if (!macroUses_.contains(&unit)) macroUses_[&unit] = findMacroUses(unit.parse, context_.sources);
-    Site(definitionOf(*next), kernel, context_, pins).pin(macroUses_[&unit]);
+    Site site(definitionOf(*next), kernel, context_, pins);
+    site.pin(macroUses_[&unit]);
+    const auto *named = dyn_cast<NamedDecl>(next);
+    if (!named || !named->getIdentifier() || named->hasAttr<CUDAGlobalAttr>()) continue;
+    const auto [first, last] = rivals_.equal_range(named->getName());
+    for (auto rival = first; rival != last; ++rival) site.pinConditional(*rival->second.first, *rival->second.second);
   }
   return pins;
 }

@@ -10,7 +10,7 @@ namespace cu2asc::host {
 
 class Pins {
 public:
-  explicit Pins(Context &context) : context_(context) {}
+  explicit Pins(Context &context) : context_(context) { findRivals(); }
 
   /// Pins what the functions depend on, and so on through the types and constants that they use.
   void add(const Function &kernel, const std::vector<const clang::FunctionDecl *> &reached);
@@ -26,7 +26,11 @@ public:
 private:
   List collect(Spot kernel, std::vector<const clang::Decl *> roots);
 
+  void findRivals();
+
   Context &context_;
+  /// By name, the conditionals with an inactive branch that would define a macro, overload or specialisation of it.
+  std::multimap<std::string_view, std::pair<SourceFile *, const Conditional *>> rivals_;
   List pins_;
   std::map<const Unit *, MacroUses> macroUses_;
 };

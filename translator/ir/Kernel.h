@@ -76,7 +76,8 @@ public:
   SourcePlace place;
   std::vector<Parameter> parameters;
   Block body;
-  std::vector<std::string> strings; ///< Formats and messages of Print and Fail.
+  std::vector<std::string> strings;                  ///< Formats and messages of Print and Fail.
+  std::optional<std::array<unsigned, 3>> usualBlock; ///< The shape of every launch that the program spells.
 
   /// Copies of a kernel share their variables and objects, which live as long as any of them.
   const Variable *add(Variable variable) const { return &arena_->variables.emplace_back(std::move(variable)); }

@@ -81,7 +81,8 @@ std::optional<KernelTranslation> translateKernel(const KernelSource &source, con
       diagnostics.add("kernel-instances", placeOf(sources, definition.getLocation()),
                       "the launcher cannot tell two instantiations of '" + definition.getNameAsString() + "' apart");
     refused = refused || !kernel;
-    if (refused) continue;
+    if (refused || !kernel) continue;
+    if (source.findBlockShape) kernel->usualBlock = source.findBlockShape(*instance);
 
     emit::Names launcherNames;
     launcherNames.reserve(source.launchParameter);

@@ -6,6 +6,7 @@
 
 #include "common/Report.h"
 
+#include <array>
 #include <functional>
 #include <set>
 
@@ -15,6 +16,8 @@ class FunctionDecl;
 } // namespace clang
 
 namespace cu2asc {
+
+using BlockShape = std::array<unsigned, 3>;
 
 struct KernelOptions {
   std::string target = "a2";
@@ -32,6 +35,8 @@ struct KernelSource {
   std::string launchParameter = "launch";
   /// Finds the body of a device function that another translation unit defines; null if there is none.
   std::function<const clang::FunctionDecl *(const clang::FunctionDecl &)> findDefinition;
+  /// The block shape that an instance is always launched with, if that is known.
+  std::function<std::optional<BlockShape>(const clang::FunctionDecl &)> findBlockShape;
 };
 
 struct KernelTranslation {

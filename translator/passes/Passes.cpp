@@ -16,7 +16,9 @@ bool indexesPrivateArray(const Stmt &loop, const Variable *counter) {
 /// A pointer to a local keeps it in memory until the pointer has itself become a variable and been forwarded.
 void promoteAll(Kernel &kernel) {
   constexpr unsigned kMaxUnrolledTrips = 16;
-  while (promoteObjects(kernel) || unrollLoops(kernel, kMaxUnrolledTrips, indexesPrivateArray)) cleanUp(kernel);
+  while (promoteObjects(kernel) || unrollLoops(kernel, kMaxUnrolledTrips, indexesPrivateArray) ||
+         distributeLoads(kernel))
+    cleanUp(kernel);
 }
 
 std::size_t weightOf(const Block &block) {

@@ -23,6 +23,11 @@ void foldExits(Kernel &kernel);
 /// Turns private objects that are only accessed at constant offsets into variables. True if it found any.
 bool promoteObjects(Kernel &kernel);
 
+/// Loads from each of the locals that a pointer is chosen from, as `std::max` does, so that they can be promoted.
+///
+///   p = c ? &a : &b; x = *p;  =>  t = c; x = t ? a : b;
+bool distributeLoads(Kernel &kernel);
+
 /// Gives each set of assignments that reach common reads a variable of its own.
 ///
 ///   x = 1; use(x); x = 2; use(x);  =>  x = 1; use(x); x' = 2; use(x');

@@ -2,6 +2,7 @@
 
 #include "translator/analysis/Polynomial.h"
 #include "translator/analysis/Uniformity.h"
+#include "translator/ir/Build.h"
 #include "translator/vector/LowerVector.h"
 #include "translator/vector/Normalize.h"
 
@@ -111,6 +112,22 @@ bool hasWritersBetween(const Aliasing &aliasing, const std::vector<Access> &all,
     const auto bytes = aliasing.distance(load, other);
     return !bytes || (*bytes != 0 && std::abs(*bytes) >= std::abs(strideBytes));
   });
+}
+
+void markLoadsOfOtherBlocks(Kernel &kernel) {
+  const Aliasing aliasing(kernel);
+  std::vector<Access> written = aliasing.accessesIn(kernel.body);
+  std::erase_if(written, [](const Access &access) { return !access.writes; });
+  markLate(kernel.body, aliasing, true, written);
+  const auto settle = [](Block &block, const auto &self) -> void {
+    for (Stmt &stmt : block) {
+      if (isLoad(stmt) && (stmt.marks & kLate) != 0 && addressIn(stmt)->type == Type::Pointer)
+        stmt.operands[0] = load(accessedType(stmt), addressIn(stmt));
+      if (!stmt.isLoop() || (stmt.marks & kWide) != 0) self(stmt.body, self);
+      self(stmt.otherwise, self);
+    }
+  };
+  settle(kernel.body, settle);
 }
 
 void markLateLoads(Kernel &kernel, bool rootsAreApart, bool inLockStep) {

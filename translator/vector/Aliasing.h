@@ -56,6 +56,10 @@ bool hasWritersBetween(const Aliasing &aliasing, const std::vector<Access> &all,
 /// each other's writes.
 void markLateLoads(ir::Kernel &kernel, bool rootsAreApart, bool inLockStep);
 
+/// Marks with `kLate` each load that any write may precede, as one in an earlier block can. A volatile load becomes
+/// a plain one, unless its loop may be waiting for it to change.
+void markLoadsOfOtherBlocks(ir::Kernel &kernel);
+
 /// A launch-time test that the parameters that these accesses write overlap no other that they use. With
 /// `allowsInPlace`, two may also be the very same where they are indexed alike. Null if there can be no such test.
 ir::ExprPtr testOfApartness(const ir::Kernel &kernel, const std::vector<Access> &accesses,

@@ -60,7 +60,7 @@ public:
   void widenIn(Block &block) {
     for (std::size_t i = 0; i < block.size(); ++i) {
       Stmt &stmt = block[i];
-      if (!stmt.is(Kind::If) && !stmt.is(Kind::While)) continue;
+      if ((!stmt.is(Kind::If) && !stmt.is(Kind::While)) || (stmt.marks & kTall) != 0) continue;
       if (!shapes_.varies(stmt.operands[0])) {
         widenIn(stmt.body);
         widenIn(stmt.otherwise);
@@ -125,7 +125,17 @@ private:
   }
 
   /// Moves to the wide part what the narrow one computes without a carried value.
-  void hoist(Parts &parts) const {
+  void hoist(Parts &parts, const Variable *counter) const {
+    if (findRunningBest(parts.narrow)) {
+      for (Stmt &kept : parts.narrow[0].body) {
+        const ExprPtr value = kept.operands[0];
+        if (!reads(value, counter) ||
+            anyNode(value, [&](const Expr &node) { return parts.carried.contains(node.variable); }))
+          continue;
+        const Variable *term = kernel_.temporary(kept.target->name + "Term", value->type);
+        parts.wide.push_back(assign(term, std::exchange(kept.operands[0], read(term))));
+      }
+    }
     for (Stmt &stmt : parts.narrow) {
       stmt.operands[0] = replace(stmt.operands[0], [&](const ExprPtr &node) -> ExprPtr {
         const auto isTied = [&](const Expr &inner) {
@@ -156,7 +166,7 @@ private:
     if (Polynomial::ideal(step) != Polynomial::ideal(width_))
       guards_.push_back(binary(Op::Le, convert(Type::I64, width_), step));
 
-    hoist(*parts);
+    hoist(*parts, counter);
     const Variable *first = kernel_.add(Variable{.name = counter->name, .type = Type::I64, .neverNegative = true});
     const auto placeAt = [&](Block &block, const Variable *trip) {
       const auto typed = [&](const ExprPtr &value) { return convert(counter->type, value); };
@@ -193,6 +203,25 @@ private:
 };
 
 } // namespace
+
+std::optional<RunningBest> findRunningBest(const Block &trip) {
+  if (trip.size() != 1 || !trip[0].is(Kind::If) || !trip[0].otherwise.empty()) return std::nullopt;
+  const VariableSet kept = variablesAssigned(trip);
+  ExprPtr test = trip[0].operands[0];
+  if ((test->op != Op::Lt && test->op != Op::Gt) || test->operands[0]->type != Type::F32) return std::nullopt;
+  if (kept.contains(test->operands[0]->variable)) test = mirrored(test);
+  const Variable *key = test->operands[0]->variable;
+  Substitution values;
+  for (const Stmt &stmt : trip[0].body) {
+    if (!stmt.is(Kind::Assign) || sizeOf(stmt.target->type) != 4 || mayFault(stmt.operands[0])) return std::nullopt;
+    const ExprPtr value = substitute(stmt.operands[0], values);
+    if (anyNode(value, [&](const Expr &node) { return kept.contains(node.variable); })) return std::nullopt;
+    values[stmt.target] = value;
+  }
+  const ExprPtr best = values.lookup(test->operands[1]->variable);
+  if (!key || !best || best->variable != key) return std::nullopt;
+  return RunningBest{test->op == Op::Gt ? Op::Max : Op::Min, key};
+}
 
 Grouping chooseGrouping(const Kernel &kernel) {
   if (anyStmt(kernel.body, [](const Stmt &stmt) { return stmt.is(Effect::Barrier) && stmt.operands.empty(); }))

@@ -30,14 +30,34 @@ Group numberLanes(ir::Kernel &kernel, Grouping grouping, std::vector<ir::ExprPtr
 /// True if there was any.
 bool widenLoops(ir::Kernel &kernel, const LaneSpace &lanes, const ir::ExprPtr &count, std::vector<ir::ExprPtr> &guards);
 
+/// `if (key > best) { best = key; ... }`, where the other values that it keeps depend on none that it changes. Over
+/// many trips, only the first with the best key leaves a trace.
+struct RunningBest {
+  ir::Op op; ///< `Max` or `Min`.
+  const ir::Variable *key;
+};
+std::optional<RunningBest> findRunningBest(const ir::Block &trip);
+
 /// In a 2-D block, makes all the trips of a loop that copies a tile to or from shared memory at once, as more rows.
 ///
 ///   for (j = 0; j < 32; j += blockDim.y) s[y + j][x] = g[...];  =>  s[y][x] = g[...], for y below 32
 void heightenLoops(ir::Kernel &kernel, const LaneSpace &lanes, std::vector<ir::ExprPtr> &guards);
 
+/// Gives lanes of their own to the elements of a tile that a block copies by a flat index.
+///
+///   for (i = rank; i < n; i += threads) s[i / w][i % w] = g[...];  =>  s[row][column] = g[...], in rows of w lanes
+void flattenLoops(ir::Kernel &kernel, const LaneSpace &lanes, const ir::ExprPtr &count,
+                  std::vector<ir::ExprPtr> &guards);
+
+/// Respells branches on the lane's position so that they shorten the count instead of needing a mask.
+///
+///   if (lane == k) f(lane);           =>  if (lane < 1) f(k);
+///   if (lane >= k) x = s[lane - k];   =>  y = s[lane - k]; if (lane < k) y = x; x = y;
+void favourFirstLanes(ir::Kernel &kernel, const LaneSpace &lanes, const ir::ExprPtr &count);
+
 /// Marks loads with `kEarly` and `kForeseen`. `original` is the kernel before its loops were widened.
 void planLookAhead(ir::Kernel &kernel, const ir::Kernel &original, const LaneSpace &lanes,
-                   std::vector<ir::ExprPtr> &guards);
+                   std::vector<ir::ExprPtr> &guards, bool seesOtherBlocks);
 
 void assignBuffers(std::vector<Mailbox> &mailboxes);
 

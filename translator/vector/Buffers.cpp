@@ -81,6 +81,26 @@ void computeInWindows(Block &body, const Resources &resources) {
   });
 }
 
+/// `t = f(...); x = t;` becomes `x = f(...);`.
+void computeInPlace(Block &body, const Resources &resources) {
+  const VariableCounts mentions = countReads(body);
+  editEachBlock(body, [&](Block &block) {
+    for (std::size_t i = block.size(); i-- > 1;) {
+      if ((block[i].marks & kAllLanes) == 0) continue;
+      const ExprPtr copy = block[i].operands[0];
+      const Variable *source = block[i].operands[1]->variable;
+      Stmt &maker = block[i - 1];
+      if (!copy->variable || !source || source->type != copy->type || (maker.marks & kDefines) == 0 ||
+          maker.operands[0]->variable != source || mentions.lookup(source) != 2 || hasOwnMemory(resources, source) ||
+          hasOwnMemory(resources, copy->variable) || tensorsIn(maker.operands).contains(copy->variable) ||
+          !equal(maker.operands.back(), block[i].operands.back()))
+        continue;
+      maker.operands[0] = copy;
+      block.erase(block.begin() + static_cast<std::ptrdiff_t>(i));
+    }
+  });
+}
+
 /// From a tensor's first mention to its last, counted in statements. A loop that it enters counts whole.
 class Lifetimes {
 public:
@@ -172,6 +192,7 @@ private:
 void pruneInstructions(Block &body, const Resources &resources) {
   while (removeUnread(body, resources)) continue;
   computeInWindows(body, resources);
+  computeInPlace(body, resources);
 }
 
 void placeTensors(const Block &body, Resources &resources) {

@@ -20,9 +20,15 @@ VariableSet setInSlices(const Block &body) {
 }
 
 /// Whether running it for no lane at all is harmless, and about as quick as finding that out.
-bool isPlainArithmetic(const Block &block) {
-  return !anyStmt(block, [](const Stmt &stmt) {
-    return (!stmt.is(Kind::Assign) && !stmt.is(Kind::If)) || mayFault(stmt.operands[0]);
+bool isPlainArithmetic(const Block &block, const Shapes &shapes) {
+  constexpr std::size_t kFewStatements = 8;
+  const bool isShort = countStmts(block) <= kFewStatements;
+  return !anyStmt(block, [&](const Stmt &stmt) {
+    const ExprPtr address = stmt.is(Effect::Atomic) ? nullptr : addressIn(stmt);
+    if (!address) return (!stmt.is(Kind::Assign) && !stmt.is(Kind::If)) || mayFault(stmt.operands[0]);
+    const auto strides = address->type == Type::LocalPointer ? shapes.stridesOf(address->operands[0]) : std::nullopt;
+    return !isShort || !strides || !strides->column->is(4) || sizeOf(accessedType(stmt)) != 4 || mayFault(address) ||
+           (stmt.is(Kind::Store) && mayFault(stmt.operands[1]));
   });
 }
 
@@ -32,7 +38,8 @@ Vectorizer::Vectorizer(Input input, Resources &resources, Diagnostics &diagnosti
     : kernel_(input.kernel), rules_(input.rules), transfers_(std::move(input.transfers)),
       aliasing_(kernel_, input.rootsAreApart), shapes_(kernel_.body, input.lanes, setInSlices(kernel_.body)),
       assignments_(countAssignments(kernel_.body)), resources_(resources), diagnostics_(diagnostics),
-      inLockStep_(input.inLockStep), context_{input.lanes, input.count} {
+      inLockStep_(input.inLockStep), onOneCore_(input.onOneCore), hasRows_(input.lanes.width != nullptr),
+      context_{input.lanes, input.count} {
   for (const Transfer &transfer : transfers_) {
     resources_.windows.push_back(transfer.window);
     if (transfer.gathered)
@@ -83,13 +90,14 @@ void Vectorizer::lowerStatement(const Block &block, std::size_t index) {
   if (stmt.isLoop()) forget(variablesAssigned(stmt));
   if (isLoad(stmt)) return assign(stmt.target, isShared ? loadShared(stmt) : loadGlobal(stmt));
   if (stmt.is(Kind::Assign)) return assign(stmt.target, stmt.operands[0]);
-  if (stmt.is(Kind::Store) && isShared && mergeShared(block, index)) return;
+  if (stmt.is(Kind::Store) && isShared && (mergeShared(block, index) || addToShared(block, index))) return;
   if (stmt.is(Kind::Store)) return isShared ? storeShared(stmt) : storeGlobal(stmt);
   if (stmt.is(Effect::Atomic)) return isShared ? updateShared(stmt) : updateGlobal(stmt);
   if (stmt.is(Effect::Shuffle)) return assign(stmt.target, shuffle(stmt));
   if (stmt.is(Effect::WarpReduce)) return assign(stmt.target, foldWarps(stmt));
   if (stmt.is(Effect::Ballot)) return assign(stmt.target, ballot(stmt));
   if (stmt.is(Effect::Barrier)) return; // Lanes are always in step.
+  if (stmt.is(Effect::Fence)) return;   // So are the blocks of one core.
   if (stmt.is(Kind::Target)) return emit(stmt);
   if (stmt.is(Effect::Fail)) {
     resources_.asserts = true;
@@ -183,7 +191,7 @@ void Vectorizer::lowerMasked(const ExprPtr &mask, const Block &arm) {
   context.mask = mask;
   context.id = ++contexts_;
   Block lowered = lowerIn(std::move(context), arm);
-  if (isPlainArithmetic(arm)) return append(*out_, std::move(lowered));
+  if (isPlainArithmetic(arm, shapes_)) return append(*out_, std::move(lowered));
   emit(branch(anyLane(mask), std::move(lowered)));
 }
 
@@ -220,6 +228,9 @@ void Vectorizer::lowerBranch(const Stmt &stmt) {
   const Variable *active = kernel_.temporary("active", Type::U32);
   emit(ir::assign(active, count));
   Context outer = std::exchange(context_, narrowedTo(read(active)));
+  const ExprPtr picksFirst = binary(Op::Lt, read(context_.lanes.column), 1);
+  context_.isOneLane |=
+      llvm::any_of(conjunctsOf(condition), [&](const ExprPtr &test) { return equal(test, picksFirst); });
   Block body = capture([&] {
     if (!others.empty()) return lowerMasked(within(tensorOf(conjunction(others))), stmt.body);
     context_.mask ? lowerMasked(context_.mask, stmt.body) : append(*out_, lower(stmt.body));
@@ -288,7 +299,7 @@ void Vectorizer::lowerWideLoop(const Stmt &stmt) {
 }
 
 void Vectorizer::lowerSlices(const Stmt &slices) {
-  if (foldTrips(slices)) return;
+  if (foldTrips(slices) || foldToBestTrip(slices)) return;
   const ExprPtr trip = slices.operands[0];
   const ExprPtr width = context_.lanes.width;
   const Variable *start = kernel_.temporary("start", Type::U32);

@@ -1,6 +1,7 @@
 // The reductions of a block in lock-step: over the trips of a wide loop, over a warp, and up a tree in shared memory.
 #include "translator/analysis/Polynomial.h"
 #include "translator/ir/Build.h"
+#include "translator/vector/Blocks.h"
 #include "translator/vector/Normalize.h"
 #include "translator/vector/Vectorizer.h"
 #include "translator/vector/Warps.h"
@@ -71,6 +72,53 @@ bool Vectorizer::mergeShared(const Block &block, std::size_t index) {
   return true;
 }
 
+bool Vectorizer::addToShared(const Block &block, std::size_t index) {
+  const Stmt &store = block[index];
+  const ExprPtr &value = store.operands[1];
+  if (index == 0 || context_.mask || context_.lanes.width || combinerOf(*value) != Op::Add) return false;
+  const Stmt &load = block[index - 1];
+  const ExprPtr offset = store.operands[0]->operands[0];
+  const auto strides = elementStrides(offset, value->type);
+  if (!isLoad(load) || !equal(addressIn(load), store.operands[0]) || !strides || !strides->column->is(1)) return false;
+  const std::size_t own = value->operands[0]->variable == load.target ? 0 : 1;
+  if (value->operands[own]->variable != load.target) return false;
+  emitHelper("cu2asc/shared_lanes.h", "shared.Add",
+             {context_.lanes.atFirstLane(offset), tensorOf(value->operands[1 - own])}, false);
+  return true;
+}
+
+bool Vectorizer::foldToBestTrip(const Stmt &slices) {
+  const std::optional<RunningBest> found = findRunningBest(slices.body);
+  const VariableSet inputs = variablesRead(slices.body);
+  const auto isWide = [&](const Variable *variable) {
+    return setWide_.contains(variable) && tensors_.contains(variable);
+  };
+  if (!found || !isWide(found->key) || inputs.contains(slices.operands[0]->variable) ||
+      llvm::any_of(inputs, [&](const Variable *variable) {
+        return perThread_.contains(variable) ||
+               (isWide(variable) && (variable->type == Type::Bool || sizeOf(*laneType(variable->type)) != 4));
+      }))
+    return false;
+
+  const ExprPtr width = context_.lanes.width;
+  const ExprPtr offsets = newTensor(Type::I32);
+  emitHelper(kHeader, std::string("cu2asc::FindBestRows<") + combine(found->op) + ">",
+             {offsets, tensors_[found->key], width}, false, kDefines);
+  const Variable *active = kernel_.temporary("active", Type::U32);
+  emit(ir::assign(active, binary(Op::Min, width, context_.count)));
+  Substitution wideTensors;
+  for (const Variable *variable : llvm::make_filter_range(inputs, isWide)) {
+    const ExprPtr best = newTensor(variable->type);
+    emit(targetStatement("cu2asc::PickLanes($0, $1, $2, $3);", {best, tensors_[variable], offsets, read(active)}),
+         kCompute | kDefines);
+    wideTensors[variable] = std::exchange(tensors_[variable], best);
+  }
+  append(*out_,
+         lowerIn({{context_.lanes.column, context_.lanes.row}, read(active), nullptr, true, ++contexts_}, slices.body));
+  for (const auto &[variable, tensor] : wideTensors) tensors_[variable] = tensor;
+  return true;
+}
+
 bool Vectorizer::storeFromLeaders(const Stmt &branch) {
   constexpr unsigned kMaxWarps = 32;
   if (context_.mask || context_.lanes.width || !branch.otherwise.empty()) return false;
@@ -80,10 +128,14 @@ bool Vectorizer::storeFromLeaders(const Stmt &branch) {
   };
   if (!llvm::all_of(branch.body, isPlainStore)) return false;
   const ThreadNumbers threads(kernel_.body, context_.lanes.column);
-  if (!threads.follows(branch.operands[0], [](unsigned thread) { return thread % kWarpSize == 0; })) return false;
+  const auto lanes = llvm::seq(kWarpSize);
+  const auto first = llvm::find_if(lanes, [&](unsigned lane) { return threads.in(lane, branch.operands[0])->is(1); });
+  if (first == lanes.end()) return false;
+  const unsigned leader = *first;
+  if (!threads.follows(branch.operands[0], [&](unsigned thread) { return thread % kWarpSize == leader; })) return false;
 
   const auto offsetIn = [&](unsigned warp, const Stmt &store) {
-    return threads.in(warp * kWarpSize, store.operands[0]->operands[0]);
+    return threads.in(warp * kWarpSize + leader, store.operands[0]->operands[0]);
   };
   const auto fillsRun = [&](const Stmt &store) {
     return !varies(offsetIn(0, store)) && llvm::all_of(llvm::seq(kMaxWarps), [&](unsigned warp) {
@@ -91,16 +143,25 @@ bool Vectorizer::storeFromLeaders(const Stmt &branch) {
     });
   };
   if (!llvm::all_of(branch.body, fillsRun)) return false;
-  const ExprPtr warps = binary(Op::Div, binary(Op::Add, context_.count, kWarpSize - 1), kWarpSize);
-  for (const Stmt &store : branch.body) {
-    const ExprPtr values = tensorOf(store.operands[1]);
-    const ExprPtr kept = newTensor(values->type);
-    const ExprPtr count = std::exchange(context_.count, warps);
-    emitHelper(kHeader, "cu2asc::KeepEvery", {kept, values, constant(Type::I32, kWarpSize)}, false, kDefines);
-    emitHelper("cu2asc/shared_lanes.h", "shared.Store<" + memoryTypeName(kept->type) + ">",
-               {offsetIn(0, store), rowsOf({constant(Type::I64, 1), nullptr}), kept}, false);
-    context_.count = count;
-  }
+  const ExprPtr warps = binary(Op::Div, binary(Op::Add, context_.count, kWarpSize - 1 - leader), kWarpSize);
+  const Context outer = context_;
+  Block stores = capture([&] {
+    for (const Stmt &store : branch.body) {
+      const ExprPtr values = tensorOf(store.operands[1]);
+      const ExprPtr kept = newTensor(values->type);
+      const ExprPtr count = std::exchange(context_.count, warps);
+      emitHelper(kHeader, "cu2asc::KeepEvery",
+                 {kept, values, constant(Type::I32, kWarpSize), constant(Type::I32, leader)}, false, kDefines);
+      emitHelper("cu2asc/shared_lanes.h", "shared.Store<" + memoryTypeName(kept->type) + ">",
+                 {offsetIn(0, store), rowsOf({constant(Type::I64, 1), nullptr}), kept}, false);
+      context_.count = count;
+    }
+  });
+  context_.computed = outer.computed;
+  if (leader == 0)
+    append(*out_, std::move(stores));
+  else
+    emit(ir::branch(binary(Op::Ne, warps, 0), std::move(stores)));
   return true;
 }
 

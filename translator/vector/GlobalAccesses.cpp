@@ -12,6 +12,7 @@ namespace {
 using namespace ir;
 
 constexpr std::size_t kMaxPanels = 2;
+constexpr const char *kRowQueuesHeader = "cu2asc/row_queues.h";
 
 ExprPtr typedPointer(const ExprPtr &address, Type type) {
   const ExprPtr pointer = pointerTo(type == Type::U32 ? Type::I32 : type, address);
@@ -58,6 +59,12 @@ ExprPtr Vectorizer::firstAddress(const ExprPtr &address, Type type) {
                                                               : nullptr;
   });
   return typedPointer(context_.lanes.atFirstLane(safe), type);
+}
+
+bool Vectorizer::takesRowQueues(const Strides &strides, Type type) {
+  const bool fits = hasRows_ && !context_.mask && strides.column->is(1) && isKeptAsItIs(type);
+  resources_.usesRowQueues |= fits;
+  return fits;
 }
 
 void Vectorizer::emitTransfer(const Transfer &transfer, std::size_t index) {
@@ -188,6 +195,15 @@ ExprPtr Vectorizer::gatherGlobal(const ExprPtr &address, Type type) {
   return lanes;
 }
 
+/// A gather reads between its lanes too, where other cores would be writing if the kernel permuted a buffer in place.
+void Vectorizer::requireOutOfPlace(const Access &load) {
+  for (const Access &other : aliasing_.accessesIn(kernel_.body)) {
+    if (other.writes && other.type == load.type && other.root && load.root && other.root != load.root &&
+        !shapes_.stridesOf(other.address))
+      guards_.push_back(targetValue(Type::Bool, "cu2asc::differ($0, $1)", {read(load.root), read(other.root)}));
+  }
+}
+
 ExprPtr Vectorizer::loadGlobal(const Stmt &stmt) {
   const ExprPtr address = addressIn(stmt);
   const Type type = accessedType(stmt);
@@ -195,7 +211,12 @@ ExprPtr Vectorizer::loadGlobal(const Stmt &stmt) {
   if (stmt.operands[0]->isVolatile) throw Unsupported{place_, "it watches memory that other threads write"};
   if (const auto [transfer, index] = transferOf(stmt); transfer) return loadQueued(stmt, *transfer, index);
   if (!varies(address)) {
-    if (!isLate) return stmt.operands[0];
+    if (!isLate && !shapes_.varies(stmt.target)) return stmt.operands[0];
+    if (!isLate) { // An instruction takes its scalar by reference, which cannot be to global memory.
+      const Variable *loaded = kernel_.temporary(stmt.target->name + "First", type);
+      emit(ir::assign(loaded, stmt.operands[0]));
+      return read(loaded);
+    }
     // The scalar unit's cache does not see what DMA has written.
     const ExprPtr call = helperCall("cu2asc/lane_rows.h", storedType(type), "", {}, false);
     return bitcast(type, targetValue(call->type, "cu2asc::LoadUniform($0, " + useScratch(1, false) + ")",
@@ -222,12 +243,17 @@ ExprPtr Vectorizer::loadGlobal(const Stmt &stmt) {
       std::vector<ExprPtr> operands = call->operands;
       operands.push_back(read(panel));
       emit(targetStatement("$" + std::to_string(operands.size() - 1) + "." + call->text + ";", operands), kCompute);
+    } else if (!isLate && takesRowQueues(*strides, type)) {
+      emitHelper(kRowQueuesHeader, "rowQueues.Load", {lanes, first, rowsOf(*strides)}, false, kDefines);
     } else {
       emitHelper("cu2asc/lane_rows.h", "cu2asc::LoadRows", {lanes, first, rowsOf(*strides)}, true, kDefines);
     }
     return lanes;
   }
-  if (const ExprPtr lanes = mayRace ? nullptr : gatherGlobal(address, type)) return lanes;
+  if (const ExprPtr lanes = mayRace ? nullptr : gatherGlobal(address, type)) {
+    requireOutOfPlace(*aliasing_.accessIn(stmt));
+    return lanes;
+  }
   if (isLate) throw Unsupported{place_, "it reads scattered memory that it may have written"};
   return computeByLanes(load(type, inOneLane(address)), "this scattered load");
 }
@@ -239,9 +265,9 @@ void Vectorizer::throughGlobalMemory(const Stmt &stmt, llvm::function_ref<void()
     const bool commutes = stmt.is(Effect::Atomic) && other.stmt->is(Effect::Atomic) && other.stmt->op == stmt.op;
     return other.stmt != &stmt && !commutes && (other.root == access.root || aliasing_.mayOverlap(other, access));
   });
-  if (meetsOthers) emit(targetStatement("AscendC::PipeBarrier<PIPE_ALL>();"), kCompute);
+  if (meetsOthers || onOneCore_) emit(targetStatement("AscendC::PipeBarrier<PIPE_ALL>();"), kCompute);
   work();
-  if (meetsOthers) emit(targetStatement("memory.Flush();"), kCompute);
+  if (meetsOthers || onOneCore_) emit(targetStatement("memory.Flush();"), kCompute);
 }
 
 /// Whether no other thread can be meant to use the elements that this store's inactive lanes stand for.
@@ -266,6 +292,9 @@ void Vectorizer::storeGlobal(const Stmt &stmt) {
       isAloneOnItsRoot(stmt))
     return emitHelper("cu2asc/lane_sparse.h", "cu2asc::StoreSparse",
                       {firstAddress(address, value->type), tensorOf(value)}, true);
+  if (strides && takesRowQueues(*strides, value->type))
+    return emitHelper(kRowQueuesHeader, "rowQueues.Store",
+                      {firstAddress(address, value->type), rowsOf(*strides), tensorOf(value)}, false);
   if (strides)
     return emitHelper("cu2asc/lane_rows.h", "cu2asc::StoreRows",
                       {firstAddress(address, value->type), rowsOf(*strides), tensorOf(value)}, true);
@@ -289,8 +318,27 @@ ExprPtr Vectorizer::foldedOperand(const Stmt &atomic) {
   return read(folded);
 }
 
+/// Each update waits for memory twice, which only pays where one thread acts for its block.
+void Vectorizer::updateInPlace(const Stmt &atomic) {
+  const Type type = atomic.operands[1]->type;
+  Stmt inLane = atomic;
+  for (ExprPtr &operand : inLane.operands) operand = inOneLane(operand);
+  const ExprPtr where = pointerTo(type, inLane.operands[0]);
+  const Variable *old = kernel_.temporary("old", type);
+  const std::string scratch = useScratch(1, false);
+  resources_.headers.insert("cu2asc/lane_rows.h");
+  Block body{ir::assign(old, targetValue(type, "cu2asc::LoadUniform($0, " + scratch + ")", {where})),
+             targetStatement("cu2asc::StoreUniform($0, $1, " + scratch + ");",
+                             {where, scalar::updatedValue(inLane, read(old))})};
+  const ExprPtr results = atomic.target ? newTensor(type) : nullptr;
+  if (results) body.push_back(setLane(results, read(old)));
+  throughGlobalMemory(atomic, [&] { emitLaneLoop(std::move(body), "this atomic"); });
+  if (results) assign(atomic.target, results);
+}
+
 void Vectorizer::updateGlobal(const Stmt &atomic) {
   const char *form = scalar::dmaFormOf(atomic);
+  if (!form && onOneCore_ && context_.isOneLane && sizeOf(atomic.operands[1]->type) == 4) return updateInPlace(atomic);
   if (!form) throw Unsupported{place_, "this atomic needs the whole grid on one core"};
   const ExprPtr &address = atomic.operands[0];
   const ExprPtr &value = atomic.operands[1];

@@ -33,6 +33,7 @@ void vectorize(Program &program, Vectorizer::Input input, Diagnostics &diagnosti
   Vectorizer vectorizer(std::move(input), program.resources, diagnostics);
   Block body = vectorizer.run();
   program.hasLaneLoops = vectorizer.hasLaneLoops();
+  llvm::append_range(program.guards, vectorizer.guards());
   program.kernel.body = std::move(body);
 }
 
@@ -152,10 +153,35 @@ std::optional<Program> lowerByRows(const Kernel &original, const VectorRules &ru
   return program;
 }
 
+/// With constant counts, the compiler folds away most of what the helpers work out for a general block.
+void fixBlockShape(Program &program, const std::array<unsigned, 3> &shape) {
+  const auto fixed = [&](const ExprPtr &node) -> ExprPtr {
+    if (node->op != Op::Builtin) return nullptr;
+    if (node->builtin == Builtin::BlockThreads) return constant(node->type, shape[0] * shape[1] * shape[2]);
+    return node->builtin == Builtin::BlockDim ? constant(node->type, shape[node->bits]) : nullptr;
+  };
+  rewrite(program.kernel.body, fixed);
+  if (program.groupThreads) program.groupThreads = rewrite(program.groupThreads, fixed);
+  for (ExprPtr &guard : program.guards) guard = rewrite(guard, fixed);
+  for (const unsigned dimension : {2, 1, 0})
+    program.guards.insert(program.guards.begin(),
+                          binary(Op::Eq, builtin(Builtin::BlockDim, dimension), shape[dimension]));
+  expandEachStmt(program.kernel.body, [](Stmt stmt) {
+    if (!stmt.is(Stmt::Kind::If) || !stmt.operands[0]->isConstant()) return only(std::move(stmt));
+    return std::move(stmt.operands[0]->is(0) ? stmt.otherwise : stmt.body);
+  });
+}
+
 Program lowerByBlocks(Kernel original, const VectorRules &rules, Diagnostics &diagnostics) {
   Program program{.kernel = std::move(original), .byBlocks = true};
   Kernel &kernel = program.kernel;
   Resources &resources = program.resources;
+  if (const Stmt *atomic = findOneCoreAtomic(kernel)) {
+    diagnostics.add("one-core", atomic->place,
+                    "'" + kernel.name + "' runs on one core, since " +
+                        (atomic->target ? "it uses the result of an atomic" : "the target has no such atomic"));
+    program.onOneCore = true;
+  }
   foldShuffles(kernel, program.guards);
   for (const Object *object : objectsUsed(kernel.body)) {
     resources.usesShared = true;
@@ -168,14 +194,24 @@ Program lowerByBlocks(Kernel original, const VectorRules &rules, Diagnostics &di
   if (grouping != Grouping::Block) program.groupThreads = count;
   mergeAccesses(kernel, lanes, false, true);
   const Kernel unwidened = kernel;
+  if (resources.usesShared) flattenLoops(kernel, lanes, count, program.guards);
   resources.hasWideLoops = widenLoops(kernel, lanes, count, program.guards);
   splitCounters(kernel, lanes.column, lanes.row);
   heightenLoops(kernel, lanes, program.guards);
+  favourFirstLanes(kernel, lanes, count);
   settleShapes(kernel, lanes, false, true);
-  planLookAhead(kernel, unwidened, lanes, program.guards);
-  vectorize(program, {.kernel = kernel, .rules = rules, .lanes = lanes, .count = count, .inLockStep = true},
+  if (program.onOneCore) markLoadsOfOtherBlocks(kernel);
+  planLookAhead(kernel, unwidened, lanes, program.guards, program.onOneCore);
+  vectorize(program,
+            {.kernel = kernel,
+             .rules = rules,
+             .lanes = lanes,
+             .count = count,
+             .inLockStep = true,
+             .onOneCore = program.onOneCore},
             diagnostics);
   assignBuffers(resources.mailboxes);
+  if (const auto shape = kernel.usualBlock) fixBlockShape(program, *shape);
   return program;
 }
 
@@ -196,6 +232,9 @@ unsigned chooseTileLanes(const Program &program, const Target &target) {
     perLane += mailbox.isWide ? bytes : 0;
     perBlock += (mailbox.isWide ? 0 : bytes * kMaxBlockThreads) + mailbox.buffers * kBankOffset;
   }
+  constexpr std::uint64_t kRowQueueBytes = 20;
+  if (resources.usesRowQueues)
+    program.byBlocks ? perBlock += kRowQueueBytes *kMaxBlockThreads : perLane += kRowQueueBytes;
   perLane += resources.arrayBytesPerLane;
   for (const Window &window : resources.windows) perLane += 2 * window.bytesPerLane();
   const std::uint64_t fixed = (resources.usesGlobalMemory ? kSupportLocalBytes : 1024) +

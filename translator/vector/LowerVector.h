@@ -27,7 +27,8 @@ enum Mark : unsigned {
   kSlices = 1 << 10, ///< The part of a wide loop that must go trip by trip. Its operand is the trip's number.
   kEarly = 1 << 11,  ///< A load of a block whose memory no store changes first, so that it may be fetched early.
   kForeseen = 1 << 12, ///< And whose first address can be worked out before the block runs.
-  kTall = 1 << 13,     ///< A loop down a tile, that takes many rows at once. Its second operand is how many are left.
+  kTall = 1 << 13, ///< A loop that copies many rows of a tile at once. Its other operands are their lanes and width.
+  kAllLanes = 1 << 14, ///< A copy after which no lane past the count matters.
 };
 
 /// What CUDA allows a launch unless the program asks for more.
@@ -91,6 +92,7 @@ struct Resources {
   bool usesGlobalMemory = false;
   bool usesShared = false;
   bool usesPatterns = false;
+  bool usesRowQueues = false;
   bool usesDynamicShared = false;
   bool asserts = false;
   std::uint64_t sharedBytes = 0;
@@ -106,6 +108,7 @@ struct Extent {
 struct Program {
   ir::Kernel kernel;
   bool byBlocks = false;
+  bool onOneCore = false;
   ir::ExprPtr groupThreads;        ///< Where a core takes part of a block at a time, the threads in a part.
   std::vector<Extent> extents;     ///< Of the axes, innermost first, as the launcher computes them.
   std::vector<ir::ExprPtr> guards; ///< What the launcher must find true.

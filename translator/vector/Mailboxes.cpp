@@ -22,6 +22,10 @@ public:
 
   void plan(Block &block, bool isForeseen) {
     for (Stmt &stmt : block) {
+      if ((stmt.marks & kTall) != 0) { // Its lanes are not the block's.
+        noteWrites(stmt.body);
+        continue;
+      }
       const bool isWide = (stmt.marks & kWide) != 0;
       if (stmt.isLoop() && !isWide) noteWrites(stmt.body);
       if (isLoad(stmt)) mark(stmt, isForeseen);
@@ -38,12 +42,12 @@ public:
     }
   }
 
-private:
   void noteWrites(const Block &block) {
     for (const Access &access : aliasing_.accessesIn(block))
       if (access.writes && !access.isShared()) written_.insert(access.root);
   }
 
+private:
   bool meetsStoreOfItsTrip(const Stmt &load, const Stmt &loop) const {
     const Access loaded = *aliasing_.accessIn(load);
     for (const Access &access : aliasing_.accessesIn(loop.body)) {
@@ -79,8 +83,12 @@ private:
 
 } // namespace
 
-void planLookAhead(Kernel &kernel, const Kernel &original, const LaneSpace &lanes, std::vector<ExprPtr> &guards) {
-  if (!lanes.width) LookAheadPlanner(kernel, original, lanes, guards).plan(kernel.body, true);
+void planLookAhead(Kernel &kernel, const Kernel &original, const LaneSpace &lanes, std::vector<ExprPtr> &guards,
+                   bool seesOtherBlocks) {
+  if (lanes.width) return;
+  LookAheadPlanner planner(kernel, original, lanes, guards);
+  if (seesOtherBlocks) planner.noteWrites(kernel.body);
+  planner.plan(kernel.body, true);
 }
 
 void assignBuffers(std::vector<Mailbox> &mailboxes) {
@@ -95,7 +103,7 @@ const Mailbox *Vectorizer::openMailbox(const Stmt &stmt) {
   const Access access = *aliasing_.accessIn(stmt);
   const auto strides = elementStrides(access.address, access.type);
   const auto goesSameWay = [&](const Mailbox &other) { return other.isInput != access.writes; };
-  if (!inLockStep_ || context_.mask || !strides || !strides->column->is(1) ||
+  if (!inLockStep_ || hasRows_ || context_.mask || !strides || !strides->column->is(1) ||
       llvm::count_if(resources_.mailboxes, goesSameWay) == kMaxEachWay)
     return nullptr;
   if (context_.lanes.width) {

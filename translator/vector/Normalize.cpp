@@ -3,6 +3,7 @@
 #include "translator/analysis/Polynomial.h"
 #include "translator/ir/Build.h"
 #include "translator/passes/Passes.h"
+#include "translator/scalar/Steps.h"
 #include "translator/vector/Aliasing.h"
 #include "translator/vector/Lanes.h"
 #include "translator/vector/LowerVector.h"
@@ -207,9 +208,9 @@ ExprPtr stepOf(const Stmt &stmt) {
   return next->op == Op::Sub ? unary(Op::Neg, next->operands[1]) : next->operands[1];
 }
 
-const char *whyUnsupported(const Stmt &stmt, bool inLockStep) {
+const char *whyUnsupported(const Stmt &stmt, bool inLockStep, bool onOneCore) {
   if (stmt.is(Effect::Print)) return "it prints";
-  if (stmt.is(Effect::GridBarrier) || stmt.is(Effect::Fence)) return "its blocks wait for each other";
+  if (stmt.is(Effect::GridBarrier) || (stmt.is(Effect::Fence) && !onOneCore)) return "its blocks wait for each other";
   if (stmt.is(Effect::BarrierCount) || stmt.is(Effect::Match) ||
       (stmt.is(Effect::WarpReduce) && !(hasFold(stmt.op, stmt.operands[0]->type) && stmt.operands[1]->is(0xffffffff))))
     return "the vector unit has no form of this collective";
@@ -228,15 +229,25 @@ const char *whyUnsupported(const Stmt &stmt, bool inLockStep) {
 
 void checkSupport(const Kernel &kernel) {
   const bool inLockStep = cooperates(kernel);
+  const bool onOneCore = inLockStep && findOneCoreAtomic(kernel);
   const Uniformity uniformity(kernel.body, isThreadPosition);
   const auto waits = [](const Block &arm) {
     return anyStmt(arm, [](const Stmt &stmt) { return stmt.isCollective(); });
   };
   forEachStmt(kernel.body, [&](const Stmt &stmt) {
-    if (const char *why = whyUnsupported(stmt, inLockStep)) throw Unsupported{stmt.place, why};
+    if (const char *why = whyUnsupported(stmt, inLockStep, onOneCore)) throw Unsupported{stmt.place, why};
     if (stmt.is(Kind::If) && waits(stmt.body) && waits(stmt.otherwise) && uniformity.varies(stmt.operands[0]))
       throw Unsupported{stmt.place, "its threads wait for each other in both arms of a branch"};
   });
+}
+
+const Stmt *findOneCoreAtomic(const Kernel &kernel) {
+  const Stmt *found = nullptr;
+  anyStmt(kernel.body, [&](const Stmt &stmt) {
+    if (!stmt.is(Effect::Atomic) || scalar::dmaFormOf(stmt)) return false;
+    return kernel.findParameter(rootOf(stmt.operands[0])->variable) && (found = &stmt);
+  });
+  return found;
 }
 
 bool cooperates(const Kernel &kernel) {

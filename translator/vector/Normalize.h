@@ -8,6 +8,9 @@ namespace cu2asc::vector {
 /// Throws `Unsupported` at the first statement that neither form of the vector rung can run.
 void checkSupport(const ir::Kernel &kernel);
 
+/// An atomic on a parameter's memory that DMA cannot do, so that only one core may run the kernel; null if it has none.
+const ir::Stmt *findOneCoreAtomic(const ir::Kernel &kernel);
+
 /// Whether threads share memory or wait for each other.
 bool cooperates(const ir::Kernel &kernel);
 

@@ -50,7 +50,7 @@ void heighten(Kernel &kernel, Block &block, const LaneSpace &lanes, const Shapes
               std::vector<ExprPtr> &guards) {
   for (std::size_t i = 0; i < block.size(); ++i) {
     Stmt &loop = block[i];
-    if (!loop.is(Kind::If) && !loop.is(Kind::While)) continue;
+    if ((!loop.is(Kind::If) && !loop.is(Kind::While)) || (loop.marks & kTall) != 0) continue;
     const ExprPtr test = loop.operands[0];
     const auto counted = findCountedLoop(block, i);
     const Variable *counter = counted ? counted->counter : nullptr;
@@ -85,13 +85,114 @@ void heighten(Kernel &kernel, Block &block, const LaneSpace &lanes, const Shapes
     const ExprPtr done = convert(Type::I64, read(counter));
     const ExprPtr atOnce = binary(Op::Div, constant(Type::U32, kMaxBlockThreads), lanes.width);
     loop.body.back().operands[0] = binary(Op::Add, read(counter), convert(counter->type, atOnce));
-    loop.operands = {binary(Op::Lt, done, rows),
-                     binary(Op::Min, binary(Op::Sub, rows, done), convert(Type::I64, atOnce))};
+    const ExprPtr taken = binary(Op::Min, binary(Op::Sub, rows, done), convert(Type::I64, atOnce));
+    loop.operands = {binary(Op::Lt, done, rows), binary(Op::Mul, convert(Type::U32, taken), lanes.width), lanes.width};
     loop.marks = kTall;
   }
 }
 
+/// What the node divides the counter by, for a quotient or a remainder; null if it is neither.
+ExprPtr divisorIn(const Expr &node, const Variable *counter) {
+  if (node.operands.size() != 2 || !isJust(node.operands[0], counter)) return nullptr;
+  const ExprPtr &by = node.operands[1];
+  if (node.op == Op::Div || node.op == Op::Rem) return convert(Type::U32, by);
+  if (!by->isConstant() || by->bits >= kMaxBlockThreads) return nullptr;
+  if (node.op == Op::Shr && by->bits <= 10) return constant(Type::U32, 1U << by->bits);
+  return node.op == Op::And && llvm::isMask_64(by->bits) ? constant(Type::U32, by->bits + 1) : nullptr;
+}
+
+class Flattener {
+public:
+  Flattener(Kernel &kernel, const LaneSpace &lanes, ExprPtr count, std::vector<ExprPtr> &guards)
+      : kernel_(kernel), lanes_(lanes), count_(std::move(count)), guards_(guards), shapes_(kernel.body, lanes) {}
+
+  void run(Block &block) {
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      Stmt &stmt = block[i];
+      if (!stmt.is(Kind::If) && !stmt.is(Kind::While)) continue;
+      if (!shapes_.varies(stmt.operands[0])) {
+        run(stmt.body);
+        run(stmt.otherwise);
+      } else if (const auto counted = findCountedLoop(block, i); counted && sharesOutIndexes(stmt, *counted)) {
+        flatten(stmt, block[counted->startIndex], *counted);
+      }
+    }
+  }
+
+private:
+  bool sharesOutIndexes(const Stmt &loop, const CountedLoop &counted) const {
+    const auto strides = shapes_.stridesOf(counted.start);
+    const bool startsAtRank = strides && strides->column->is(1) && lanes_.atFirstLane(counted.start)->is(0) &&
+                              isKnownAtLaunch(kernel_, strides->row) && (!lanes_.width || !strides->row->is(0));
+    const ExprPtr &test = loop.operands[0];
+    return startsAtRank && test->op == Op::Lt && isJust(test->operands[0], counted.counter) &&
+           sizeOf(test->operands[0]->type) == 4 && !shapes_.varies(test->operands[1]) &&
+           counted.stepIndex + 1 == loop.body.size() && counted.next->op == Op::Add &&
+           counted.next->operands[0]->variable == counted.counter &&
+           isKnownAtLaunch(kernel_, counted.next->operands[1]) && !isReadOutside(kernel_.body, loop, counted.counter);
+  }
+
+  void flatten(Stmt &loop, Stmt &start, const CountedLoop &counted) {
+    const Variable *counter = counted.counter;
+    Block trip(loop.body.begin(), loop.body.end() - 1);
+    if (anyNode(trip, [&](const Expr &node) { return lanes_.isPosition(node); })) return;
+    ExprPtr width;
+    forEachNode(trip, [&](const ExprPtr &node) {
+      const ExprPtr divisor = divisorIn(*node, counter);
+      if (!width && divisor && isKnownAtLaunch(kernel_, divisor)) width = divisor;
+    });
+    // A wide loop does as well for one row, and can fetch ahead.
+    if ((!width && !lanes_.width) || (width && width->isConstant() && width->bits - 1 >= kMaxBlockThreads)) return;
+
+    const Variable *done = kernel_.add(Variable{.name = counter->name + (width ? "Row" : ""), .neverNegative = true});
+    const ExprPtr pitch = width ? convert(Type::I32, width) : constant(Type::I32, 1);
+    const ExprPtr row = width ? binary(Op::Add, read(done), read(lanes_.row)) : read(done);
+    replace(trip, [&](const ExprPtr &node) -> ExprPtr {
+      if (const ExprPtr divisor = divisorIn(*node, counter); divisor && width && equal(divisor, width))
+        return convert(node->type, node->op == Op::Div || node->op == Op::Shr ? row : read(lanes_.column));
+      if (node->variable != counter) return nullptr;
+      return convert(node->type, binary(Op::Add, binary(Op::Mul, row, pitch), read(lanes_.column)));
+    });
+    if (!onlyCopies(kernel_, trip, shapes_)) return;
+
+    guards_.push_back(binary(Op::Eq, convert(Type::U32, counted.next->operands[1]), threads()));
+    if (lanes_.width)
+      guards_.push_back(binary(Op::Eq, convert(Type::U32, strideOf(counted.start, lanes_.row)), lanes_.width));
+    if (width) guards_.push_back(binary(Op::Lt, binary(Op::Sub, width, 1), kMaxBlockThreads));
+    const ExprPtr atOnce = binary(Op::Div, constant(Type::I32, kMaxBlockThreads), pitch);
+    const ExprPtr left = binary(Op::Sub, convert(Type::I64, loop.operands[0]->operands[1]),
+                                convert(Type::I64, binary(Op::Mul, read(done), pitch)));
+    const ExprPtr lanes = binary(Op::Min, left, convert(Type::I64, binary(Op::Mul, atOnce, pitch)));
+    trip.push_back(assign(done, binary(Op::Add, read(done), atOnce)));
+    loop.body = std::move(trip);
+    loop.operands = {binary(Op::Gt, left, 0), convert(Type::U32, lanes), width ? width : constant(Type::U32, 0)};
+    loop.marks = kTall;
+    start.target = done;
+    start.operands[0] = constant(Type::I32, 0);
+  }
+
+  ExprPtr threads() const {
+    return lanes_.width ? binary(Op::Mul, lanes_.width, builtin(Builtin::BlockDim, 1)) : count_;
+  }
+
+  Kernel &kernel_;
+  const LaneSpace &lanes_;
+  const ExprPtr count_;
+  std::vector<ExprPtr> &guards_;
+  const Shapes shapes_;
+};
+
 } // namespace
+
+void flattenLoops(Kernel &kernel, const LaneSpace &lanes, const ExprPtr &count, std::vector<ExprPtr> &guards) {
+  const std::size_t before = guards.size();
+  Flattener(kernel, lanes, count, guards).run(kernel.body);
+  if (guards.size() == before) return;
+  VariableSet positions = loopCounters(kernel.body);
+  positions.insert(lanes.column);
+  positions.insert(lanes.row);
+  inlineIndexes(kernel, positions);
+}
 
 void heightenLoops(Kernel &kernel, const LaneSpace &lanes, std::vector<ExprPtr> &guards) {
   if (lanes.width) heighten(kernel, kernel.body, lanes, Shapes(kernel.body, lanes), guards);
@@ -99,8 +200,10 @@ void heightenLoops(Kernel &kernel, const LaneSpace &lanes, std::vector<ExprPtr> 
 
 void Vectorizer::lowerTallLoop(const Stmt &stmt) {
   const Variable *count = kernel_.temporary("count", Type::U32);
-  Block body = only(ir::assign(count, binary(Op::Mul, convert(Type::U32, stmt.operands[1]), context_.lanes.width)));
-  append(body, lowerIn({context_.lanes, read(count), nullptr, false, ++contexts_}, stmt.body));
+  const LaneSpace lanes{context_.lanes.column, context_.lanes.row,
+                        stmt.operands[2]->is(0) ? nullptr : stmt.operands[2]};
+  Block body = only(ir::assign(count, stmt.operands[1]));
+  append(body, lowerIn({lanes, read(count), nullptr, false, ++contexts_}, stmt.body));
   emit(loop(stmt.operands[0], std::move(body)));
 }
 
@@ -111,7 +214,7 @@ ExprPtr Vectorizer::testOfCorners(const Stmt &branch) const {
       countStmts(branch.body) > kMaxRepeatedStatements || llvm::none_of(branch.body, addressIn) ||
       anyStmt(branch.body, [](const Stmt &stmt) { return !stmt.body.empty(); }))
     return nullptr;
-  const ExprPtr lastRow = binary(Op::Sub, binary(Op::Div, context_.count, lanes.width), 1);
+  const ExprPtr lastRow = binary(Op::Div, binary(Op::Sub, context_.count, 1), lanes.width);
   const Substitution last{{lanes.column, convert(Type::I32, binary(Op::Sub, lanes.width, 1))},
                           {lanes.row, convert(Type::I32, lastRow)}};
   std::vector<ExprPtr> corners;

@@ -131,7 +131,7 @@ ExprPtr Vectorizer::instruction(std::string_view op, Type type, Type result, std
   const bool overlaps =
       dst && !rule->inPlace && llvm::any_of(operands, [&](const ExprPtr &operand) { return equal(operand, dst); });
   const ExprPtr written = dst && !overlaps ? dst : newTensor(result);
-  emitRule(*rule, written, operands, kDefines | (op == "copy" ? kCopy : 0));
+  emitRule(*rule, written, operands, kDefines | (op != "copy" ? 0 : context_.isNarrowed ? kCopy : kCopy | kAllLanes));
   return overlaps ? tensorOf(written, dst) : written;
 }
 

@@ -20,12 +20,14 @@ public:
     std::vector<Transfer> transfers;
     bool rootsAreApart = false;
     bool inLockStep = false;
+    bool onOneCore = false;
   };
 
   Vectorizer(Input input, Resources &resources, Diagnostics &diagnostics);
 
   ir::Block run() { return lower(kernel_.body); }
   bool hasLaneLoops() const { return hasLaneLoops_; }
+  const std::vector<ir::ExprPtr> &guards() const { return guards_; }
 
 private:
   using ExprPtr = ir::ExprPtr;
@@ -42,6 +44,7 @@ private:
     unsigned id = 0;
     std::vector<std::pair<ExprPtr, ExprPtr>> computed; ///< Expressions, and the tensors that hold them.
     bool isWide = false;
+    bool isOneLane = false;
   };
 
   /// A load that goes through an inbox.
@@ -111,9 +114,12 @@ private:
   ExprPtr loadQueued(const Stmt &stmt, const Transfer &transfer, std::size_t index);
   ExprPtr gatherGlobal(const ExprPtr &address, Type type);
   void storeGlobal(const Stmt &stmt);
+  void requireOutOfPlace(const Access &load);
+  bool takesRowQueues(const Strides &strides, Type type);
   bool isAloneOnItsRoot(const Stmt &store) const;
   void storeQueued(const Stmt &stmt, const Transfer &transfer, std::size_t index);
   void updateGlobal(const Stmt &atomic);
+  void updateInPlace(const Stmt &atomic);
   void emitTransfer(const Transfer &transfer, std::size_t index);
   void throughGlobalMemory(const Stmt &stmt, llvm::function_ref<void()> work);
   void startPanels(const Block &block, std::size_t loopIndex);
@@ -132,6 +138,8 @@ private:
   ExprPtr foldWarps(const Stmt &stmt);
   bool foldTrips(const Stmt &slices);
   bool mergeShared(const Block &block, std::size_t index);
+  bool addToShared(const Block &block, std::size_t index);
+  bool foldToBestTrip(const Stmt &slices);
   bool storeFromLeaders(const Stmt &branch);
 
   // TallLoops.cpp
@@ -155,6 +163,8 @@ private:
   Resources &resources_;
   Diagnostics &diagnostics_;
   const bool inLockStep_;
+  const bool onOneCore_;
+  const bool hasRows_; ///< Then there are no windows or mailboxes.
 
   Context context_;
   unsigned contexts_ = 0;
@@ -168,6 +178,7 @@ private:
   ir::Substitution perThread_;              ///< In a wide loop, the tensors that were repeated for it.
   llvm::DenseMap<const ir::Variable *, unsigned> homes_; ///< The context of each variable's first assignment.
   llvm::DenseMap<const Stmt *, PanelUse> panels_;
+  std::vector<ExprPtr> guards_;
   bool hasLaneLoops_ = false;
 };
 

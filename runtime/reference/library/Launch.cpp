@@ -92,7 +92,7 @@ void runIndependentBlocks(const Launch &launch) {
     for (std::uint64_t first; (first = next.fetch_add(batch)) < launch.blocks();)
       block->runAll(launch, first, std::min(first + batch, launch.blocks()));
   };
-  if (launch.kernel->needsOneWorker || launch.blocks() == 1) return work();
+  if (launch.kernel->needsOneWorker || launch.blocks() == 1 || world::settings().findGlobalRaces) return work();
   static auto *const helpers = new Helpers;
   helpers->share(work);
 }

@@ -1,5 +1,6 @@
 #include "runtime/reference/library/Memory.h"
 
+#include "runtime/reference/library/GlobalRaces.h"
 #include "world/Recorder.h"
 
 #include <algorithm>
@@ -174,7 +175,10 @@ void addView(const void *address, const std::string &name, const std::string &la
 void accessGlobal(Site site, std::byte *address, std::size_t bytes, Access access, Tag tag, Window *window) {
   Region *region = findRegion(address);
   if (!region || !region->holds(address, bytes)) failOutside(site, address, bytes, access);
-  if (window) openWindow(*window, region->base, region->size, bytes, region->tagsAt(region->base));
+  if (world::settings().findGlobalRaces)
+    watchForRace(site, *region, address, bytes, access);
+  else if (window)
+    openWindow(*window, region->base, region->size, bytes, region->tagsAt(region->base));
   const std::uint64_t launch = world::launchCount() + 1;
   if (tag == Tag::Unwritten) {
     if (region->readAt != launch) region->readAt = launch;

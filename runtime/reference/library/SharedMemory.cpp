@@ -1,6 +1,9 @@
 #include "runtime/reference/library/SharedMemory.h"
 
+#include "world/Recorder.h"
+
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cstring>
 
@@ -22,12 +25,14 @@ void SharedMemory::beginBlock(const KernelDescription &kernel, std::size_t dynam
   kernel_ = &kernel;
   dynamicBytes_ = dynamicBytes;
   // What the last block left must not show: which block that was depends on timing.
+  const int fill = world::settings().spoilSharedMemory ? 0x7B : 0;
   for (const std::size_t index : kernel.sharedVariables) {
     const SharedVariable &variable = description().sharedVariables[index];
-    std::memset(base() + variable.offset, 0, variable.bytes);
+    std::memset(base() + variable.offset, fill, variable.bytes);
   }
-  if (dynamicBytes != 0) std::memset(base() + dynamicOffset, 0, dynamicBytes);
+  if (dynamicBytes != 0) std::memset(base() + dynamicOffset, fill, dynamicBytes);
   passBarrier();
+  startTime_ = now_;
 }
 
 void SharedMemory::passWarpOperation(unsigned firstThread, std::uint32_t mask) {
@@ -53,6 +58,15 @@ void SharedMemory::failRace(const Cell &cell, const Visit &first, const char *wh
          std::string(what) + " of byte " + std::to_string(offset - variable.offset) + " of '" + variable.name +
              "' races with another thread's write",
          {placeOf(write.site, "thread " + std::to_string(write.thread) + " writes it here, with no barrier between")});
+}
+
+void SharedMemory::suspectUnset(Site site, std::size_t offset) const {
+  static std::atomic_flag hasSaid;
+  if (hasSaid.test() || hasSaid.test_and_set()) return;
+  const SharedVariable variable = variableNear(offset);
+  const std::string message = "results depend on shared memory that nothing has set; the first such read is of byte " +
+                              std::to_string(offset - variable.offset) + " of '" + variable.name + "'";
+  world::record(world::Suspicion{{"cuda-unset-shared", message, "", {placeOf(site)}}});
 }
 
 inline bool SharedMemory::isUnordered(const Visit &earlier, unsigned thread) const {
@@ -93,13 +107,18 @@ void SharedMemory::access(unsigned thread, Site site, const std::byte *address, 
                std::to_string(address - base() - static_cast<std::ptrdiff_t>(variable.offset)) + " of '" +
                variable.name + "', which has " + std::to_string(variable.bytes) + " bytes");
   }
-  if (access == Access::VolatileRead || access == Access::VolatileWrite || kernel_->ordersByItself) return;
   if ((offset | bytes) % 4 != 0 && cellShift_ != 0) [[unlikely]] {
     cellShift_ = 0;
     passBarrier(); // What the cells hold is of words.
   }
   const Visit visit{now_, thread, site};
   const std::span cells(cells_.data<Cell>() + (offset >> cellShift_), bytes >> cellShift_);
+  if (access == Access::Write || access == Access::VolatileWrite) {
+    for (Cell &cell : cells) cell.setAt = now_;
+  } else if (cells.front().setAt < startTime_) [[unlikely]] {
+    suspectUnset(site, offset);
+  }
+  if (access == Access::VolatileRead || access == Access::VolatileWrite || kernel_->ordersByItself) return;
   if (access != Access::Write) {
     for (Cell &cell : cells) read(cell, visit);
     return;

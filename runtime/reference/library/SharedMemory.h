@@ -34,6 +34,7 @@ private:
     Site site;
   };
   struct Cell {
+    std::uint64_t setAt;
     Visit write;
     Visit reads[2]; ///< By different threads, in different warps if there were such.
   };
@@ -42,6 +43,7 @@ private:
   void read(Cell &cell, const Visit &visit);
   void write(Cell &cell, const Visit &visit, bool changes);
   [[noreturn]] void failRace(const Cell &cell, const Visit &first, const char *what, const Visit &write) const;
+  void suspectUnset(Site site, std::size_t offset) const;
   SharedVariable variableNear(std::size_t offset) const;
 
   Mapping memory_;
@@ -50,6 +52,7 @@ private:
   std::array<std::uint64_t, kMostThreads> metAt_{};
   std::uint64_t now_ = 0;
   std::uint64_t barrierTime_ = 0;
+  std::uint64_t startTime_ = 0; ///< Of the block.
   const KernelDescription *kernel_ = nullptr;
   unsigned cellShift_ = 0; ///< A cell covers a word until the kernel makes a smaller access.
   std::size_t dynamicBytes_ = 0;

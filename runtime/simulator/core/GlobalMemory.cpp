@@ -2,6 +2,7 @@
 
 #include "core/Guard.h"
 #include "core/Records.h"
+#include "world/World.h"
 
 #include <bit>
 #include <sys/mman.h>
@@ -65,6 +66,7 @@ uint64_t checkAgainst(const Access &access, const Record &record) {
   if (shared == 0 || changesNothing(access, shared)) return record.bytes;
   if (isDirty(record) && (ordered || isOwn(record)))
     failAgainst("stale-cache", access, record, ", but a scalar store to it may still be in the cache");
+  if (world::originalRacesOn(reinterpret_cast<const void *>(access.region.start))) return 0;
   if (isOwn(record))
     failAgainst(
         "pipe-race", access, record,

@@ -115,12 +115,42 @@ __aicore__ inline void FoldWarps(const Lanes<L> &dst, const Lanes<L> &source, Sc
   }
 }
 
-/// dst[l] = source[l * step].
+/// offsets[c] = the byte offset of the first row's lane that holds column c's largest or smallest key. NaN loses to
+/// any other key. `width` is a multiple of 8. Takes four scratch tensors and the lane numbers.
+template <Combine kHow> __aicore__ inline void FindBestRows(const Lanes<int32_t> &offsets, const Lanes<float> &keys,
+                                                            uint32_t width, Scratch &scratch, uint32_t count) {
+  using namespace detail;
+  const Steps v(count);
+  const Steps row(Smaller(width, count));
+  const Mask chosen = scratch.GetMask(0);
+  const Lanes<float> numbers = scratch.Get<float>(1);
+  const Lanes<float> best = scratch.Get<float>(2);
+  const Lanes<int32_t> lanes = scratch.Get<int32_t>(3);
+  v.Compare(chosen, keys, CMPMODE::EQ, keys);
+  v.Select(numbers, chosen, keys, Neutral<kHow, float>());
+  row.Set(best, numbers);
+  if (count > width) FoldRowsQuickly<kHow>(best, numbers[width], width, count - width);
+  RepeatRow(best, best, width, scratch, count);
+  v.Compare(chosen, numbers, CMPMODE::EQ, best);
+  v.Select(lanes, chosen, scratch.LaneNumbers(), kLargestInt);
+  row.Set(offsets, lanes);
+  if (count > width) FoldRowsQuickly<Combine::Min>(offsets, lanes[width], width, count - width);
+  row.ShiftLeft(offsets, offsets, 2);
+}
+
+/// dst[l] = the lane of `source` whose number, times 4, is `offsets[l]`. Spoils nothing else.
+template <typename L> __aicore__ inline void PickLanes(const Lanes<L> &dst, const Lanes<L> &source,
+                                                       const Lanes<int32_t> &offsets, uint32_t count) {
+  static_assert(sizeof(L) == 4, "the offsets are for 4-byte lanes");
+  detail::Steps(count).Gather(dst, source, offsets);
+}
+
+/// dst[l] = source[first + l * step].
 template <typename L> __aicore__ inline void KeepEvery(const Lanes<L> &dst, const Lanes<L> &source, uint32_t step,
-                                                       Scratch &scratch, uint32_t count) {
+                                                       uint32_t first, Scratch &scratch, uint32_t count) {
   const detail::Steps v(count);
   v.Mul(scratch.Get<int32_t>(0), scratch.LaneNumbers(), step * sizeof(L));
-  v.Gather(dst, source, scratch.Get<int32_t>(0));
+  v.Gather(dst, source, scratch.Get<int32_t>(0), first * sizeof(L));
 }
 
 } // namespace cu2asc

@@ -70,4 +70,15 @@ template <typename M> __aicore__ inline M LoadUniform(const __gm__ M *pointer, S
   return value;
 }
 
+template <typename M> __aicore__ inline void StoreUniform(__gm__ M *pointer, M value, Scratch &scratch) {
+  using AscendC::HardEvent;
+  using Word = typename detail::Word<sizeof(M)>::Type;
+  OrderPipes<HardEvent::V_S>();
+  *(__ubuf__ Word *)scratch.Get<uint8_t>(0).GetPhyAddr() = bitCast<Word>(value);
+  detail::BeginStore();
+  detail::Write(reinterpret_cast<__gm__ uint8_t *>(pointer), scratch.Get<uint8_t>(0), sizeof(M));
+  OrderPipes<HardEvent::MTE3_S>();
+  OrderPipes<HardEvent::S_V>();
+}
+
 } // namespace cu2asc

@@ -156,6 +156,7 @@ private:
       }
     }
     VectorBarrier();
+    OrderPipes<AscendC::HardEvent::S_MTE2>();
     inputs_.FreeTensor(packed);
   }
 

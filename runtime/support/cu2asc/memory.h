@@ -179,9 +179,15 @@ inline aclError getPointerAttributes(PointerAttributes *attributes, const void *
   return ACL_SUCCESS;
 }
 
+/// Gives at most the memory that the device's properties state.
 inline aclError getMemoryInfo(size_t *free, size_t *total) {
+  constexpr size_t kStated = size_t{40} << 30;
   CU2ASC_TRY(useDevice());
-  return track(aclrtGetMemInfo(ACL_HBM_MEM, free, total));
+  CU2ASC_TRY(aclrtGetMemInfo(ACL_HBM_MEM, free, total));
+  const size_t surplus = *total > kStated ? *total - kStated : 0;
+  *total -= surplus;
+  *free = *free > surplus ? *free - surplus : 0;
+  return ACL_SUCCESS;
 }
 
 inline aclError copy(void *dst, const void *src, size_t bytes, aclrtMemcpyKind kind) {

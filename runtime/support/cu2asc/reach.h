@@ -91,4 +91,6 @@ inline bool areDistinct(int64_t size, std::vector<Trips> loops) {
   return true;
 }
 
+inline bool differ(const volatile void *a, const volatile void *b) { return a != b; }
+
 } // namespace cu2asc

@@ -81,13 +81,34 @@ public:
 
   /// Picks a slot, and gives false if it has yet to be filled. `lead` is `kLoad`, or where in its block a store starts.
   __aicore__ inline bool Find(const Rows &rows, uint32_t count, uint32_t elementBytes, uint32_t lead) {
-    const Key key{static_cast<uint64_t>(rows.stride) << 32 | static_cast<uint32_t>(rows.pitch),
-                  uint64_t{lead} << 32 | rows.width << 18 | count << 3 | elementBytes};
+    const Key key = KeyOf(rows, count, elementBytes, lead);
     for (slot_ = 0; slot_ < kSlots; ++slot_) {
-      if (keys_[slot_].shape == key.shape && keys_[slot_].steps == key.steps) return true;
+      if (keys_[slot_].shape == key.shape && keys_[slot_].lead == lead && keys_[slot_].steps == key.steps) return true;
     }
     slot_ = filled_++ % kSlots;
     keys_[slot_] = key;
+    uses_[slot_] = {};
+    return false;
+  }
+
+  /// Where a slot was last used, so that the same access need work nothing out again.
+  struct Use {
+    int32_t offset = kSignBit; ///< Of the first lane, in bytes.
+    uint32_t start = 0;
+    uint32_t elements = 0;
+  };
+
+  __aicore__ inline Use &Last() { return uses_[slot_]; }
+
+  /// Picks the slot that was last used for this very access, if there is one.
+  __aicore__ inline bool Recall(const Rows &rows, uint32_t count, uint32_t elementBytes, int32_t offset, bool isLoad) {
+    const Key key = KeyOf(rows, count, elementBytes, 0);
+    for (slot_ = 0; slot_ < kSlots && room_ != 0; ++slot_) {
+      const Key &kept = keys_[slot_];
+      if (uses_[slot_].offset == offset && (kept.lead == kLoad) == isLoad && kept.shape == key.shape &&
+          kept.steps == key.steps)
+        return true;
+    }
     return false;
   }
 
@@ -103,11 +124,18 @@ private:
 
   struct Key {
     uint64_t steps = 0;
-    uint64_t shape = 0;
+    uint32_t shape = 0;
+    uint32_t lead = 0;
   };
+
+  __aicore__ static inline Key KeyOf(const Rows &rows, uint32_t count, uint32_t elementBytes, uint32_t lead) {
+    return {static_cast<uint64_t>(rows.stride) << 32 | static_cast<uint32_t>(rows.pitch),
+            rows.width << 18 | count << 3 | elementBytes, lead};
+  }
 
   AscendC::TBuf<AscendC::TPosition::VECCALC> buffer_;
   Key keys_[kSlots];
+  Use uses_[kSlots];
   uint32_t room_ = 0;
   uint32_t slot_ = 0;
   uint32_t filled_ = 0;

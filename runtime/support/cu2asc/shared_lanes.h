@@ -14,12 +14,13 @@ class SharedMemory {
 public:
   __aicore__ inline SharedMemory() {}
 
-  /// Takes at most `bytes` + 128 of local memory, and zeroes it.
+  /// Takes at most `bytes` + 640 of local memory, and zeroes it.
   __aicore__ inline void Init(AscendC::TPipe &pipe, uint32_t bytes) {
     bytes_ = detail::RoundUp(bytes == 0 ? 1 : bytes, detail::kBlockBytes);
-    pipe.InitBuffer(buffer_, bytes_);
-    memory_ = (__ubuf__ uint8_t *)buffer_.Get<uint8_t>().GetPhyAddr();
-    detail::Steps(bytes_ / 4).Set(buffer_.Get<int32_t>(), 0);
+    pipe.InitBuffer(buffer_, kFront + bytes_ + kBack);
+    memory_ = (__ubuf__ uint8_t *)All<uint8_t>().GetPhyAddr();
+    detail::Steps((kFront + bytes_ + kBack) / 4).Set(buffer_.Get<int32_t>(), 0);
+    detail::Steps(kPatternBytes / 4).Set(buffer_.Get<int32_t>(), -1);
   }
 
   /// Takes 21 KiB more, to remember the gathers that tiles in two dimensions need.
@@ -43,7 +44,7 @@ public:
     At<Word>(offset) = bitCast<Word>(value);
   }
 
-  /// A lane whose address is outside the memory gets an arbitrary value.
+  /// A lane whose address is outside the memory keeps its value, or gets an arbitrary one.
   template <typename M, typename L> __aicore__ inline void Load(const Lanes<L> &dst, int32_t offset, const Rows &given,
                                                                 Scratch &scratch, uint32_t count) {
     static_assert(sizeof(M) == sizeof(L), "narrower elements need a lane loop");
@@ -51,6 +52,8 @@ public:
     WaitForScalar();
     vectorRead_ = true;
     if (rows.width == 0 && rows.stride == 1) return LoadRun(dst, offset, scratch, count);
+    if (patterns_.Recall(rows, count, sizeof(L), offset, true))
+      return detail::Steps(count).Gather(dst, All<L>(), patterns_.Offsets(), patterns_.Last().start * sizeof(L));
     LoadAnyRows(dst, offset / kSize<L>, rows, scratch, count);
   }
 
@@ -69,8 +72,11 @@ public:
     const Rows rows = detail::Simplest(given, count);
     WaitForScalar();
     vectorWrote_ = true;
-    if (!IsAlignedRun(offset, rows)) return StoreAnyRows(offset / kSize<L>, rows, source, nullptr, scratch, count);
-    detail::Steps(LanesInside<L>(offset, count)).Set(From<L>(offset), source);
+    if (IsAlignedRun(offset, rows)) return detail::Steps(LanesInside<L>(offset, count)).Set(From<L>(offset), source);
+    if (!patterns_.Recall(rows, count, sizeof(L), offset, false))
+      return StoreAnyRows(offset / kSize<L>, rows, source, nullptr, scratch, count);
+    const detail::Patterns::Use &use = patterns_.Last();
+    Overlay(All<L>()[use.start], source, patterns_.Offsets(), patterns_.Hits(), scratch, use.elements);
   }
 
   /// Inactive lanes may have any address.
@@ -102,6 +108,19 @@ public:
     detail::CombineAsCuda<kHow>(From<L>(offset), From<L>(offset), From<L>(other), scratch, count);
   }
 
+  /// Adds lanes of float or int32_t to the run at `offset`.
+  template <typename L>
+  __aicore__ inline void Add(int32_t offset, const Lanes<L> &terms, Scratch &scratch, uint32_t count) {
+    WaitForScalar();
+    vectorWrote_ = true;
+    if (IsAlignedRun(offset, {1, 0, 0}))
+      return detail::Steps(LanesInside<L>(offset, count)).Add(From<L>(offset), From<L>(offset), terms);
+    const Lanes<L> sums = scratch.Get<L>(3);
+    LoadRun(sums, offset, scratch, count);
+    detail::Steps(count).Add(sums, sums, terms);
+    Store<L>(offset, {1, 0, 0}, sums, scratch, count);
+  }
+
   /// A histogram's step: adds `amount` to the int32_t at each lane's offset.
   __aicore__ inline void Count(const Lanes<int32_t> &offsets, int32_t amount, Scratch &scratch, uint32_t count) {
     CountSome(offsets, amount, nullptr, scratch, count);
@@ -122,6 +141,29 @@ private:
   static constexpr uint32_t kFewLanes = 32;
   static constexpr uint32_t kFewMerged = 4;
 
+  /// The buffer starts with the pattern of `Shift`, and then a block that lets it read from just before the memory.
+  static constexpr uint32_t kMostShifted = 2048;
+  static constexpr uint32_t kPatternBytes = kMostShifted / 8 + detail::kBlockBytes;
+  static constexpr uint32_t kFront = kPatternBytes + detail::kBlockBytes;
+  static constexpr uint32_t kBack = 256; ///< A comparison reads on to a whole repeat.
+
+  template <typename L> __aicore__ inline Lanes<L> All() {
+    return buffer_.GetWithOffset<L>((bytes_ + kBack) / sizeof(L), kFront);
+  }
+
+  /// Copies a run that starts within a block. Dropping the lanes before it is several times quicker than a gather.
+  template <typename L> __aicore__ inline void Shift(const Lanes<L> &dst, int32_t first, uint32_t count) {
+    using Bits = std::make_unsigned_t<detail::BitsOf<L>>;
+    const uint32_t at = static_cast<uint32_t>(first) + kFront / sizeof(L);
+    const uint32_t dropped = at % detail::kPerBlockOf<L>;
+    if (dropped != dropped_) detail::Steps(1).Set(buffer_.Get<uint16_t>(), 0xFFFFU << dropped);
+    dropped_ = dropped;
+    uint64_t kept = 0;
+    AscendC::GatherMask(detail::As<Bits>(dst), buffer_.Get<Bits>()[at - dropped], buffer_.Get<Bits>(), true,
+                        dropped + count, AscendC::GatherMaskParams{1, 1, 8, 0}, kept);
+    VectorBarrier();
+  }
+
   __aicore__ inline void WaitForVector() {
     OrderPipes<AscendC::HardEvent::V_S>();
     vectorWrote_ = vectorRead_ = false;
@@ -133,7 +175,7 @@ private:
     VectorBarrier();
   }
 
-  template <typename L> __aicore__ inline Lanes<L> From(int32_t offset) { return buffer_.Get<L>()[offset / kSize<L>]; }
+  template <typename L> __aicore__ inline Lanes<L> From(int32_t offset) { return All<L>()[offset / kSize<L>]; }
 
   __aicore__ inline bool IsAlignedRun(int32_t offset, const Rows &rows) const {
     const uint32_t start = static_cast<uint32_t>(offset);
@@ -159,7 +201,7 @@ private:
     v.ShiftRight<uint32_t>(safe, offsets, sizeof(L) / 2);
     v.Min(safe, safe, bytes_ / sizeof(L) - 1);
     v.ShiftLeft(safe, safe, sizeof(L) / 2);
-    v.Gather(dst, buffer_.Get<L>(), safe);
+    v.Gather(dst, All<L>(), safe);
   }
 
   template <typename L>
@@ -173,16 +215,19 @@ private:
     const int64_t begin = first < 0 ? -first : 0;
     const int64_t room = int64_t{bytes_} / kSize<L> - first;
     const int64_t end = room < count ? room : count;
+    if (start % detail::kBlockBytes != 0 && begin < end && count <= kMostShifted) {
+      const uint32_t from = static_cast<uint32_t>(begin) / detail::kPerBlockOf<L> * detail::kPerBlockOf<L>;
+      return Shift(dst[from], static_cast<int32_t>(first + from), static_cast<uint32_t>(end) - from);
+    }
     if (start % detail::kBlockBytes != 0 && begin < end) {
       const Steps v(count);
       const Lanes<int32_t> offsets = scratch.Get<int32_t>(0);
       Ramp(offsets, begin == 0 ? 0 : offset, kSize<L>, scratch, count);
       if (begin != 0) Steps(static_cast<uint32_t>(begin)).Set(offsets, 0);
       if (end != count) v.Min(offsets, offsets, bytes_ - sizeof(L) - (begin == 0 ? start : 0));
-      return v.Gather(dst, buffer_.Get<L>(), offsets, begin == 0 ? start : 0);
+      return v.Gather(dst, All<L>(), offsets, begin == 0 ? start : 0);
     }
-    Steps(end != count || begin >= end ? count : static_cast<uint32_t>(begin)).Set(dst, 0);
-    if (begin < end) Steps(static_cast<uint32_t>(end - begin)).Set(dst[begin], buffer_.Get<L>()[first + begin]);
+    if (begin < end) Steps(static_cast<uint32_t>(end - begin)).Set(dst[begin], All<L>()[first + begin]);
   }
 
   template <Combine kHow, typename L> __aicore__ __attribute__((noinline)) void
@@ -235,7 +280,7 @@ private:
   LoadAnyRows(const Lanes<L> &dst, int32_t first, const Rows &rows, Scratch &scratch, uint32_t count) {
     using namespace detail;
     constexpr uint32_t kPerBlock = kPerBlockOf<L>;
-    const Lanes<L> memory = buffer_.Get<L>();
+    const Lanes<L> memory = All<L>();
     const Extent extent(first, rows, count);
     const bool isInside = Holds<L>(extent);
     if (isInside && AreWholeBlocks<L>(first, rows)) {
@@ -251,6 +296,7 @@ private:
         RampRows(patterns_.Offsets(), static_cast<int32_t>(first - extent.begin) * kSize<L>,
                  {rows.stride * kSize<L>, rows.pitch * kSize<L>, rows.width}, scratch, count);
       }
+      patterns_.Last() = {first * kSize<L>, static_cast<uint32_t>(extent.begin), count};
       return v.Gather(dst, memory, patterns_.Offsets(), static_cast<uint32_t>(extent.begin) * sizeof(L));
     }
     const Lanes<int32_t> offsets = scratch.Get<int32_t>(1);
@@ -288,9 +334,9 @@ private:
       LoadAnyRows(values, first, rows, scratch, count);
       Steps(count).Select(values, *mask, source, values);
     }
-    if (!canCopy) return Scatter(extent, rows, values, scratch, count);
+    if (!canCopy) return Scatter(first, extent, rows, values, scratch, count);
     const uint32_t pitch = static_cast<uint32_t>(rows.pitch);
-    CopyRows(buffer_.Get<L>()[first], values, {pitch / kPerBlockOf<L>, rows.width / kPerBlockOf<L>}, rows.width, count);
+    CopyRows(All<L>()[first], values, {pitch / kPerBlockOf<L>, rows.width / kPerBlockOf<L>}, rows.width, count);
   }
 
   template <typename L>
@@ -306,8 +352,16 @@ private:
     }
   }
 
-  template <typename L> __aicore__ inline void Scatter(const Extent &extent, const Rows &rows, const Lanes<L> &values,
-                                                       Scratch &scratch, uint32_t count) {
+  template <typename L> __aicore__ static inline void Overlay(const Lanes<L> &memory, const Lanes<L> &values,
+                                                              const Lanes<int32_t> &offsets, const Mask &isStored,
+                                                              Scratch &scratch, uint32_t elements) {
+    const detail::Steps v(elements);
+    v.Gather(scratch.Get<L>(0), values, offsets);
+    v.Select(memory, isStored, scratch.Get<L>(0), memory);
+  }
+
+  template <typename L> __aicore__ inline void Scatter(int32_t first, const Extent &extent, const Rows &rows,
+                                                       const Lanes<L> &values, Scratch &scratch, uint32_t count) {
     using namespace detail;
     const int64_t size = bytes_ / sizeof(L);
     const int32_t end = static_cast<int32_t>(extent.end < size ? extent.end : size);
@@ -321,9 +375,9 @@ private:
       const Mask isStored = isKept ? patterns_.Hits()[done / 8] : scratch.GetMask(2);
       if (!isKnown)
         FindLanes<L>(offsets, isStored, extent, static_cast<int32_t>(start - extent.begin), scratch, elements);
-      const Lanes<L> memory = buffer_.Get<L>()[start];
-      Steps(elements).Gather(scratch.Get<L>(0), values, offsets);
-      Steps(elements).Select(memory, isStored, scratch.Get<L>(0), memory);
+      Overlay(All<L>()[start], values, offsets, isStored, scratch, elements);
+      const bool isWhole = done == 0 && start + static_cast<int32_t>(elements) == end;
+      if (isKept && isWhole) patterns_.Last() = {first * kSize<L>, static_cast<uint32_t>(start), elements};
     }
   }
 
@@ -331,6 +385,7 @@ private:
   detail::Patterns patterns_;
   __ubuf__ uint8_t *memory_ = nullptr;
   uint32_t bytes_ = 0;
+  uint32_t dropped_ = 0; ///< The zeros that the pattern starts with.
   // What each unit has done that the other has not yet waited for.
   bool vectorWrote_ = true;
   bool vectorRead_ = false;

@@ -193,6 +193,7 @@ int main() {
   const Floats inPlace(m * n);
   activation<<<grid, block>>>(a, b, Floats(m), inPlace, inPlace, m, n, k, 0.3f);
   activation<<<grid, block>>>(a, b, Floats(m), nullptr, Floats(m * n), m, n, k, 0.0f);
+  activation<<<dim3(blocksFor(300, 8), blocksFor(500, 8)), block>>>(a, b, Floats(500), nullptr, Floats(500 * 300), 500, 300, 8, 0.0f);
   unguardedTiles<8><<<dim3(3, 2), block>>>(Floats(16 * 24), a, b, 40, 24);
   paddedTransposedTiles<<<grid, block>>>(ah, bh, Floats(m * n), m, n, k, 1.5f);
   shortLastTile<<<grid, block, 2 * 8 * 8 * sizeof(float)>>>(a, b, Floats(m * n), m, n, k);

@@ -22,10 +22,13 @@ struct Settings {
   std::string home;    ///< Where to look for a file that is not in the working folder.
   std::string plan;    ///< The reference's journal, which gives addresses and says what to record.
   bool replay = false; ///< After each launch, record its results and replace them with the plan's.
+  std::vector<std::uint32_t> racyAllocations; ///< The plan's numbers for those that the original itself races on.
 
   // For the reference only.
   bool recordEachLaunch = false;
   bool reverseThreads = false;
+  bool findGlobalRaces = false;
+  bool spoilSharedMemory = false; ///< It starts as large numbers, not zeros.
   Rounding rounding = Rounding::Nearest;
 };
 
@@ -99,7 +102,13 @@ enum class Notice {
   WroteHostMemory, ///< A kernel wrote a managed variable or registered memory, which only the program's output shows.
 };
 
-using Event = std::variant<AllocationEvent, Observation, Launch, Fault, Notice>;
+/// A flaw in the original that may well be harmless, so it runs on.
+struct Suspicion {
+  Fault fault;
+  std::uint32_t allocation = kNoAllocation;
+};
+
+using Event = std::variant<AllocationEvent, Observation, Launch, Fault, Notice, Suspicion>;
 
 struct Journal {
   std::vector<AllocationEvent> allocations;
@@ -107,6 +116,7 @@ struct Journal {
   std::vector<Launch> launches;
   std::optional<Fault> fault;
   std::set<Notice> notices;
+  std::vector<Suspicion> suspicions;
 
   bool has(Notice notice) const { return notices.contains(notice); }
 };

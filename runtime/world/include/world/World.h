@@ -32,6 +32,9 @@ bool release(void *base);
 /// The result stays valid until exit.
 const Allocation *findAllocation(const void *address);
 
+/// Whether `verify` has found that the CUDA original's own threads race on the allocation that holds the address.
+bool originalRacesOn(const void *address);
+
 /// Call when device memory has been copied to the host: `rows` runs of `bytes`, `pitch` apart.
 void observeCopyToHost(const void *source, std::size_t bytes, std::size_t rows = 1, std::size_t pitch = 0);
 

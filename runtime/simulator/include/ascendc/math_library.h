@@ -30,16 +30,12 @@ struct LibraryOptions {
 
 namespace AscendC {
 
-#define CU2ASC_LIBRARY_FUNCTIONS(X)                                                                                    \
-  X(Sin)                                                                                                               \
-  X(Cos)                                                                                                               \
-  X(Tan)                                                                                                               \
-  X(Asin)                                                                                                              \
-  X(Acos)                                                                                                              \
-  X(Atan)                                                                                                              \
-  X(Sinh)                                                                                                              \
-  X(Cosh) X(Tanh) X(Asinh) X(Acosh) X(Atanh) X(Erf) X(Erfc) X(Log) X(Log2) X(Log10) X(Floor) X(Ceil) X(Round) X(Trunc) \
-      X(Frac) X(Sign) X(Lgamma) X(Digamma) X(Sigmoid) X(Silu) X(Gelu) X(FasterGelu) X(FasterGeluV2)
+// clang-format off
+#define CU2ASC_LIBRARY_FUNCTIONS(X) \
+  X(Sin) X(Cos) X(Tan) X(Asin) X(Acos) X(Atan) X(Sinh) X(Cosh) X(Tanh) X(Asinh) X(Acosh) X(Atanh) X(Erf) X(Erfc) \
+  X(Log) X(Log2) X(Log10) X(Floor) X(Ceil) X(Round) X(Trunc) X(Frac) X(Sign) X(Lgamma) X(Digamma) X(Sigmoid) X(Silu) \
+  X(Gelu) X(FasterGelu) X(FasterGeluV2)
+// clang-format on
 
 #define CU2ASC_LIBRARY_UNARY(Name)                                                                                     \
   template <class T, bool = false, bool = false, class... Rest>                                                        \

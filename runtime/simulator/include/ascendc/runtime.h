@@ -157,21 +157,14 @@ void setPadValue(uint64_t value) noexcept;
 
 // The vector unit.
 
-#define CU2ASC_VECTOR_OPERATIONS(X)                                                                                    \
-  X(Add)                                                                                                               \
-  X(Sub)                                                                                                               \
-  X(Mul)                                                                                                               \
-  X(Div)                                                                                                               \
-  X(Max)                                                                                                               \
-  X(Min)                                                                                                               \
-  X(And)                                                                                                               \
-  X(Or)                                                                                                                \
-  X(AddRelu)                                                                                                           \
-  X(SubRelu) X(FusedMulAdd) X(FusedMulAddRelu) X(MulAddDst) X(Adds) X(Muls) X(Maxs) X(Mins) X(ShiftLeft) X(ShiftRight) \
-      X(LeakyRelu) X(Axpy) X(Abs) X(Exp) X(Ln) X(Sqrt) X(Rsqrt) X(Reciprocal) X(Relu) X(Not) X(Copy) X(Duplicate)      \
-          X(CreateVecIndex) X(Cast) X(Compare) X(Compares) X(Select) X(Gather) X(Gatherb) X(GatherMask) X(Brcb)        \
-              X(Transpose) X(TransDataTo5HD) X(Reduce) X(ReduceRepeat) X(ReduceDataBlock) X(ReducePairElem) X(Sort32)  \
-                  X(MrgSort) X(AddReluCast) X(SubReluCast) X(MulCast)
+// clang-format off
+#define CU2ASC_VECTOR_OPERATIONS(X) \
+  X(Add) X(Sub) X(Mul) X(Div) X(Max) X(Min) X(And) X(Or) X(AddRelu) X(SubRelu) X(FusedMulAdd) X(FusedMulAddRelu) \
+  X(MulAddDst) X(Adds) X(Muls) X(Maxs) X(Mins) X(ShiftLeft) X(ShiftRight) X(LeakyRelu) X(Axpy) X(Abs) X(Exp) X(Ln) \
+  X(Sqrt) X(Rsqrt) X(Reciprocal) X(Relu) X(Not) X(Copy) X(Duplicate) X(CreateVecIndex) X(Cast) X(Compare) \
+  X(Compares) X(Select) X(Gather) X(Gatherb) X(GatherMask) X(Brcb) X(Transpose) X(TransDataTo5HD) X(Reduce) \
+  X(ReduceRepeat) X(ReduceDataBlock) X(ReducePairElem) X(Sort32) X(MrgSort) X(AddReluCast) X(SubReluCast) X(MulCast)
+// clang-format on
 
 enum class Operation : uint8_t {
 #define CU2ASC_ENUMERATOR(name) name,

@@ -75,7 +75,11 @@ public:
     }
     takesNotes_ = level >= clang::DiagnosticsEngine::Error;
     const bool isMissingHeader = info.getID() == clang::diag::err_pp_file_not_found;
-    if (takesNotes_) errors.push_back({isMissingHeader ? "missing-header" : "invalid-source", place, message.c_str()});
+    const bool launchesKernel = message.starts_with("reference to __global__ function");
+    if (takesNotes_ && launchesKernel)
+      errors.push_back({"device-launch", place, "a kernel cannot launch another here"});
+    else if (takesNotes_)
+      errors.push_back({isMissingHeader ? "missing-header" : "invalid-source", place, message.c_str()});
   }
 
   std::vector<Diagnostic> errors;
@@ -164,7 +168,10 @@ std::optional<ParsedUnit> parseUnit(const fs::path &source, const Program &progr
     parsed = clang::ASTUnit::LoadFromCompilerInvocationAction(
         invocation, std::make_shared<clang::PCHContainerOperations>(), engine, &action, unit.ast.get());
   }
-  if (parsed && collector->errors.empty()) return unit;
+  if (parsed && llvm::all_of(collector->errors, [](const Diagnostic &error) { return error.id == "device-launch"; })) {
+    unit.refusals = collector->errors;
+    return unit;
+  }
   if (collector->errors.empty()) diagnostics.add("invalid-source", {source.string()}, "Clang cannot read this file");
   for (Diagnostic &error : collector->errors) {
     if (error.place.file.empty()) error.place.file = source.string();

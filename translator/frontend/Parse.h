@@ -34,6 +34,8 @@ struct PreprocessorLog {
 struct ParsedUnit {
   std::unique_ptr<PreprocessorLog> log;
   std::unique_ptr<clang::ASTUnit> ast;
+  /// Valid CUDA that Clang cannot represent. The rest of the unit can still be searched for what else is refused.
+  std::vector<Diagnostic> refusals;
 };
 
 /// Text to read in place of a file's own, by canonical path.

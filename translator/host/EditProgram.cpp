@@ -165,6 +165,9 @@ std::optional<EditedProgram> readAndEdit(const Program &program, const Rules &ru
                              "this macro writes device code, and cannot be expanded in place");
     if (!stuck.empty()) return std::nullopt;
     if (!uses.empty()) continue;
+    for (const Unit &unit : reading->units)
+      for (const Diagnostic &refusal : unit.assumedMacro.empty() ? unit.parse.refusals : std::vector<Diagnostic>())
+        report.diagnostics.add(refusal);
     Context context{program, rules, options, reading->units, reading->sources, reading->facts, report};
     EditedProgram edited = edit(context);
     addUnreadSources(program, *reading, edited);

@@ -115,10 +115,12 @@ std::optional<KernelTranslation> translateKernel(const KernelSource &source, con
                ", \"this instantiation was not translated: use it in the CUDA source and translate again\");\n" +
                dispatch.substr(0, dispatch.size() - std::strlen(" else ")) + "\n";
   }
-  translation.deviceCode = emit::format(translation.deviceCode);
-  const std::string launcher =
-      emit::format("void f() {\nif (!" + source.launchParameter + ".begin()) return;\n" + dispatch + "}");
-  translation.launcherBody = launcher.substr(launcher.find('{'));
+  // Formatting is most of a small kernel's cost, and much of that is per call.
+  const std::string head = "\nvoid launcher() ";
+  const std::string both = emit::format(translation.deviceCode + head + "{\nif (!" + source.launchParameter +
+                                        ".begin()) return;\n" + dispatch + "}");
+  translation.deviceCode = both.substr(0, both.rfind(head));
+  translation.launcherBody = both.substr(both.rfind(head) + head.size());
   return translation;
 }
 

@@ -79,9 +79,11 @@ TEST_F(HostRules, ABrokenRuleFileIsRefusedWithItsFault) {
   }
 }
 
-TEST_F(HostRules, TheAscend950HasNoManagedMemory) {
+TEST_F(HostRules, ATargetThatThisReleaseLacksIsRefused) {
   write("main.cu", "int main() {\n  int *p;\n  cudaMallocManaged(&p, 4);\n}\n");
-  EXPECT_THAT(translate({"--target", "950"}).linesOf("host-api"), ElementsAre(3));
+  const Outcome outcome = translate({"--target", "950"});
+  EXPECT_EQ(outcome.exitCode, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("no target '950'"));
 }
 
 TEST(Explain, KnowsDiagnosticsAndNames) {

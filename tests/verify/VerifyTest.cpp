@@ -227,7 +227,7 @@ TEST_F(Verify, WidensTheToleranceOfALongSumByItsErrorBound) {
 constexpr const char *kEarlyOut = R"(
 __global__ void find(const int *keys, int *found, int n) {
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n && !*found; i += gridDim.x * blockDim.x) // race
-    if (keys[i] % 100 == 7) *found = 1;
+    if (keys[i] % 1000 == 999) *found = 1;
 }
 int main() {
   int *keys, *found;

@@ -36,7 +36,7 @@ __global__ void scanGuarded(const float *in, float *out) { // vector
     out[i] = s[t];
 }
 
-// uses LanesBelow
+// uses LanesUpTo
 __global__ void scanPingPong(const float *in, float *out) { // vector
     __shared__ float s[2][256];
     const int t = threadIdx.x, i = blockIdx.x * blockDim.x + t;

@@ -109,6 +109,10 @@ private:
     });
     if (found == sameSize->second.end()) return nullptr;
     const AllocationEvent *planned = *found;
+    // Translations pad their own variables and workspaces to such sizes, and those must not take a later buffer's
+    // place.
+    if (bytes % 512 == 32 && planned->index > claimedUpTo_) return nullptr;
+    claimedUpTo_ = std::max(claimedUpTo_, planned->index + 1);
     sameSize->second.erase(found);
     return planned;
   }
@@ -120,6 +124,7 @@ private:
   std::map<std::size_t, std::deque<const AllocationEvent *>> unclaimed_;
   std::uintptr_t next_ = kArenaStart;
   std::size_t used_ = 0;
+  std::uint32_t claimedUpTo_ = 0;
 };
 
 Arena &arena() {

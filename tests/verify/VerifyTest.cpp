@@ -283,6 +283,21 @@ int main() { count<<<2, 8>>>(); cudaDeviceSynchronize(); printf("%d", total); })
   EXPECT_THAT(outcome.err, HasSubstr("[compared-by-output]"));
 }
 
+TEST_F(Verify, DoesNotTakeAVariablesStorageForABufferOfItsSize) {
+  const Outcome outcome = verify(R"(__device__ int step = 3;
+__global__ void fill(char *bytes) { bytes[threadIdx.x] = step; }
+int main() {
+  char *first, *second, host[544];
+  cudaMalloc(&first, 64);
+  fill<<<1, 64>>>(first);
+  cudaMalloc(&first, 64);
+  cudaMalloc(&second, sizeof host);
+  fill<<<1, 544>>>(second);
+  cudaMemcpy(host, second, sizeof host, cudaMemcpyDeviceToHost);
+})");
+  EXPECT_EQ(outcome.verdict(), "equivalent") << outcome.err;
+}
+
 TEST_F(Verify, RefusesWhatItCannotUse) {
   EXPECT_EQ(verify(kTwoKernels, {"--against", folder_ / "missing"}).exitCode, 2);
   EXPECT_EQ(verify("int main() { return }").exitCode, 2);

@@ -78,6 +78,22 @@ inline int currentDevice() {
   return detail::chosenDevice;
 }
 
+/// Makes a device current while it lives. ACL takes a stream or an event only under its own device; CUDA under any.
+class OnDevice {
+public:
+  explicit OnDevice(int device) : original_(currentDevice()) {
+    if (device != original_) setDevice(device);
+  }
+  OnDevice(const OnDevice &) = delete;
+  OnDevice &operator=(const OnDevice &) = delete;
+  ~OnDevice() {
+    if (detail::chosenDevice != original_) setDevice(original_);
+  }
+
+private:
+  int original_;
+};
+
 inline aclError getDevice(int *device) { return answer(device, currentDevice()); }
 
 inline aclError getDeviceCount(int *count) {

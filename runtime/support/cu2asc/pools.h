@@ -1,4 +1,4 @@
-/// Memory pools and placement advice. They change where memory lives and never what it holds, so these keep nothing.
+/// Memory pools and placement advice. They change where memory lives and never what it holds, so most do nothing.
 #pragma once
 
 #include "cu2asc/memory.h"
@@ -42,10 +42,27 @@ struct PoolProperties {
   Location location;
 };
 
-/// Gives the one pool that there is, for a device or for a description.
-template <class Description> aclError getPool(Pool *pool, const Description &) {
-  static char thePool;
-  return answer(pool, reinterpret_cast<Pool>(&thePool));
+/// A device has one pool, whose handle is its number from 1.
+inline aclError getPool(Pool *pool, int device) {
+  return answer(pool, reinterpret_cast<Pool>(static_cast<uintptr_t>(device) + 1));
+}
+
+inline aclError getPool(Pool *pool, const PoolProperties *properties) { return getPool(pool, properties->location.id); }
+
+/// ACL opens a device's whole memory to a peer, or none of it.
+inline aclError setPoolAccess(Pool pool, const Access *accesses, size_t count) {
+  const int owner = static_cast<int>(reinterpret_cast<uintptr_t>(pool) - 1);
+  for (const Access *access = accesses; access != accesses + count; ++access) {
+    if (access->flags == kAccessFlagsProtNone || access->location.type != kLocationTypeDevice ||
+        access->location.id == owner)
+      continue;
+    const OnDevice peer(access->location.id);
+    const aclError earlier = detail::lastError;
+    const aclError result = enablePeerAccess(owner);
+    if (result != ACL_SUCCESS && result != kErrorPeerAccessAlreadyEnabled) return result;
+    detail::lastError = earlier;
+  }
+  return ACL_SUCCESS;
 }
 
 template <class T> aclError allocateFromPool(T **pointer, size_t bytes, Pool, aclrtStream stream) {

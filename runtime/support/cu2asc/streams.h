@@ -44,6 +44,7 @@ struct Streams {
   std::map<aclrtStream, Stream> created;
   std::map<int, aclrtEvent> defaultMarkers; ///< By device.
   std::map<aclrtEvent, std::weak_ptr<Recording>> recordedEvents;
+  std::map<void *, int> devices; ///< Of streams and events.
 };
 
 /// The program's streams, held against other threads for as long as this lives.
@@ -73,6 +74,12 @@ inline aclError makeWait(aclrtStream waiting, aclrtStream awaited, aclrtEvent &m
   if (marker == nullptr) CU2ASC_TRY(aclrtCreateEventExWithFlag(&marker, ACL_EVENT_SYNC));
   CU2ASC_TRY(aclrtRecordEvent(marker, awaited));
   return track(aclrtStreamWaitEvent(waiting, marker));
+}
+
+inline int deviceOf(void *streamOrEvent) {
+  const LockedStreams streams;
+  const auto found = streams->devices.find(streamOrEvent);
+  return found == streams->devices.end() ? currentDevice() : found->second;
 }
 
 inline std::shared_ptr<Recording> recordingOf(aclrtStream stream) {
@@ -107,6 +114,7 @@ inline aclError submit(aclrtStream stream, Work work) {
     recording->push_back(std::move(work));
     return ACL_SUCCESS;
   }
+  const OnDevice own(detail::deviceOf(stream));
   CU2ASC_TRY(orderStream(stream));
   return track(work(stream));
 }
@@ -119,7 +127,9 @@ inline aclError createStream(aclrtStream *stream, unsigned flags = kStreamDefaul
   state.flags = flags;
   state.priority = priority < kGreatestStreamPriority ? kGreatestStreamPriority : priority > 0 ? 0 : priority;
   state.device = detail::chosenDevice;
-  detail::LockedStreams()->created[*stream] = state;
+  const detail::LockedStreams streams;
+  streams->created[*stream] = state;
+  streams->devices[*stream] = state.device;
   return ACL_SUCCESS;
 }
 
@@ -131,21 +141,25 @@ inline aclrtStream perThreadStream() {
 
 inline aclError synchronizeStream(aclrtStream stream) {
   if (detail::recordingOf(stream)) return track(kErrorStreamCaptureUnsupported);
+  const OnDevice own(detail::deviceOf(stream));
   CU2ASC_TRY(stream == nullptr ? orderStream(nullptr) : useDevice());
   return track(aclrtSynchronizeStream(stream));
 }
 
 inline aclError destroyStream(aclrtStream stream) {
   if (stream == nullptr) return track(kErrorInvalidResourceHandle);
+  const OnDevice own(detail::deviceOf(stream));
   CU2ASC_TRY(useDevice());
   CU2ASC_TRY(aclrtSynchronizeStream(stream)); // One that a capture has drawn in may go before the capture ends.
   const detail::LockedStreams streams;
   if (const detail::Stream *state = streams.find(stream); state && state->marker) aclrtDestroyEvent(state->marker);
   streams->created.erase(stream);
+  streams->devices.erase(stream);
   return track(aclrtDestroyStream(stream));
 }
 
 inline aclError queryStream(aclrtStream stream) {
+  const OnDevice own(detail::deviceOf(stream));
   CU2ASC_TRY(stream == nullptr ? orderStream(nullptr) : useDevice());
   aclrtStreamStatus status = ACL_STREAM_STATUS_NOT_READY;
   CU2ASC_TRY(aclrtStreamQuery(stream, &status));
@@ -184,11 +198,15 @@ inline aclError addStreamCallback(aclrtStream stream, StreamCallback callback, v
 inline aclError createEvent(aclrtEvent *event, unsigned flags = kEventDefault) {
   CU2ASC_TRY(useDevice());
   const uint32_t timing = (flags & kEventDisableTiming) != 0 ? 0 : ACL_EVENT_TIME_LINE;
-  return track(aclrtCreateEventExWithFlag(event, ACL_EVENT_SYNC | timing));
+  CU2ASC_TRY(aclrtCreateEventExWithFlag(event, ACL_EVENT_SYNC | timing));
+  detail::LockedStreams()->devices[*event] = detail::chosenDevice;
+  return ACL_SUCCESS;
 }
 
 inline aclError destroyEvent(aclrtEvent event) {
+  const OnDevice own(detail::deviceOf(event));
   CU2ASC_TRY(useDevice());
+  detail::LockedStreams()->devices.erase(event);
   detail::LockedStreams()->recordedEvents.erase(event);
   return track(aclrtDestroyEvent(event));
 }
@@ -197,11 +215,21 @@ inline aclError recordEvent(aclrtEvent event, aclrtStream stream = nullptr) {
   const auto recording = detail::recordingOf(stream);
   detail::LockedStreams()->recordedEvents[event] = recording;
   if (recording) return ACL_SUCCESS; // A recording runs in order, so it needs no events within it.
+  const OnDevice own(detail::deviceOf(stream));
   CU2ASC_TRY(orderStream(stream));
   return track(aclrtRecordEvent(event, stream));
 }
 
+inline aclError synchronizeEvent(aclrtEvent event) {
+  const OnDevice own(detail::deviceOf(event));
+  CU2ASC_TRY(useDevice());
+  return track(aclrtSynchronizeEvent(event));
+}
+
+/// ACL's events do not cross devices, so there the host waits instead.
 inline aclError streamWaitEvent(aclrtStream stream, aclrtEvent event, unsigned /*flags*/ = 0) {
+  if (detail::deviceOf(event) != detail::deviceOf(stream)) return synchronizeEvent(event);
+  const OnDevice own(detail::deviceOf(stream));
   const detail::LockedStreams streams;
   if (const auto recording = streams->recordedEvents[event].lock()) {
     if (!streams.find(stream)) return track(kErrorStreamCaptureUnsupported);
@@ -212,12 +240,8 @@ inline aclError streamWaitEvent(aclrtStream stream, aclrtEvent event, unsigned /
   return track(aclrtStreamWaitEvent(stream, event));
 }
 
-inline aclError synchronizeEvent(aclrtEvent event) {
-  CU2ASC_TRY(useDevice());
-  return track(aclrtSynchronizeEvent(event));
-}
-
 inline aclError queryEvent(aclrtEvent event) {
+  const OnDevice own(detail::deviceOf(event));
   CU2ASC_TRY(useDevice());
   aclrtEventRecordedStatus status = ACL_EVENT_RECORDED_STATUS_NOT_READY;
   CU2ASC_TRY(aclrtQueryEventStatus(event, &status));

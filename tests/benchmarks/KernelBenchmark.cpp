@@ -72,7 +72,7 @@ public:
       attempt(kernel.at("name"),
               [&] { measureKernel(kernel, rooflineOf(kernel, plan.at("products_per_cube_cycle"))); });
     if (overRoofline_.count() > 0) {
-      llvm::outs() << formatv("\nGeometric means over {0} kernels: {1:F2} times the roofline, and {2:F0} times as fast "
+      llvm::outs() << formatv("\nGeometric means over {0} kernels: {1:F3} times the roofline, and {2:F0} times as fast "
                               "as scalar.\n",
                               overRoofline_.count(), overRoofline_.value(), overScalar_.value());
     }

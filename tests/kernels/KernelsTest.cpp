@@ -34,7 +34,8 @@ INSTANTIATE_TEST_SUITE_P(
 TEST(Shrunk, KernelsAreEquivalentOnTheVectorUnit) {
   const Outcome outcome = runWithReport({"verify", programPath("shrunk")});
   ASSERT_EQ(outcome.verdict(), "equivalent") << outcome.err << outcome.out;
-  for (const nlohmann::json &kernel : outcome.report.at("kernels")) EXPECT_EQ(kernel.at("lowering"), "vector") << kernel;
+  for (const nlohmann::json &kernel : outcome.report.at("kernels"))
+    EXPECT_EQ(kernel.at("lowering"), "vector") << kernel;
 }
 
 TEST(Refusals, OneRunNamesEveryPlace) {

@@ -34,7 +34,8 @@ TEST_P(Lowerings, GiveCudasResults) {
   EXPECT_EQ(named, outcome.report.at("kernels").size());
 }
 
-INSTANTIATE_TEST_SUITE_P(Vector, Lowerings, testing::ValuesIn(programNames()), [](const auto &info) { return info.param; });
+INSTANTIATE_TEST_SUITE_P(Vector, Lowerings, testing::ValuesIn(programNames()),
+                         [](const auto &info) { return info.param; });
 
 } // namespace
 } // namespace cu2asc::test

@@ -26,6 +26,19 @@ void placeObjects(Kernel &kernel, MemoryPlan &plan) {
   replace(kernel.body, [&](const ExprPtr &node) { return addresses.lookup(node->object); });
 }
 
+/// A GPU's shared addresses have 32 bits, so an unsigned index such as `~i` steps backwards.
+void wrapLocalIndexes(Kernel &kernel) {
+  const auto mayBeHuge = [](const Expr &node) {
+    return node.variable || node.op == Op::Not || node.op == Op::Neg || node.op == Op::Sub;
+  };
+  rewrite(kernel.body, [&](const ExprPtr &node) -> ExprPtr {
+    if (node->op != Op::Offset || node->type != Type::LocalPointer) return nullptr;
+    const ExprPtr &index = node->operands[1];
+    if (isSigned(index->type) || !anyNode(index, mayBeHuge)) return nullptr;
+    return offset(node->operands[0], convert(Type::I32, index), node->bits);
+  });
+}
+
 bool lowerPrints(Kernel &kernel) {
   bool prints = false;
   editEachStmt(kernel.body, [&](Stmt &stmt) {
@@ -62,6 +75,7 @@ Program lowerScalar(Kernel kernel, std::uint64_t localBytes, std::uint64_t dynam
                   {localBytes, dynamicSharedBytes, findEffect(kernel.body, Effect::Barrier) || wholeGrid, wholeGrid});
   placeObjects(kernel, plan);
   assignAddressSpaces(kernel);
+  wrapLocalIndexes(kernel);
   program.needsOneCore = lowerAtomics(kernel, wholeGrid, diagnostics);
   cleanUp(kernel);
   verify(kernel, "assign-address-spaces");

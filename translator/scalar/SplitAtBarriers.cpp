@@ -72,8 +72,9 @@ private:
 class LockStep {
 public:
   LockStep(Kernel &kernel, bool wholeGrid)
-      : kernel_(kernel), head_(wholeGrid ? "for (at.StartThreads(AscendC::GetBlockIdx()); at.HasWork(); at.NextGridThread())"
-                                         : "for (at.FirstThread(); at.HasThread(); at.NextThread())"),
+      : kernel_(kernel),
+        head_(wholeGrid ? "for (at.StartThreads(AscendC::GetBlockIdx()); at.HasWork(); at.NextGridThread())"
+                        : "for (at.FirstThread(); at.HasThread(); at.NextThread())"),
         uniformity_(
             kernel.body,
             [wholeGrid](const Expr &node) {

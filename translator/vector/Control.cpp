@@ -295,7 +295,7 @@ void Vectorizer::lowerWideLoop(const Stmt &stmt) {
   append(body, lowerIn(std::move(wide), stmt.body));
   fetchAhead(test, lanes, body);
   for (const auto &[variable, tensor] : std::exchange(perThread_, Substitution())) tensors_[variable] = tensor;
-  emit(loop(test, std::move(body)));
+  emit(loop(test, std::move(body)), kWide);
 }
 
 void Vectorizer::lowerSlices(const Stmt &slices) {

@@ -135,7 +135,8 @@ private:
   }
 
   ExprPtr named(const char *name, ExprPtr value) {
-    return read(add(assign(kernel_.temporary(name, value->type), std::move(value))).target);
+    const Variable *variable = kernel_.temporary(name, value->type);
+    return read(add(assign(variable, std::move(value))).target);
   }
 
   const Stmt &add(Stmt stmt) {

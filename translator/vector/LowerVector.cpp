@@ -347,6 +347,12 @@ Block phaseOf(const Block &body, Mark phase) {
   });
   if (phase != kCompute) editEachStmt(result, [](Stmt &stmt) { stmt.comment.clear(); });
   removeDeadCode(result);
+  // A wide loop is sure to end, so one that only counts can go.
+  editEachBlock(result, [](Block &block) {
+    std::erase_if(block, [](const Stmt &stmt) {
+      return (stmt.marks & kWide) != 0 && stmt.body.size() == 1 && stmt.body[0].is(Stmt::Kind::Assign);
+    });
+  });
   editEachStmt(result, [](Stmt &stmt) {
     if (!stmt.is(Stmt::Kind::If) || !stmt.body.empty()) return;
     std::swap(stmt.body, stmt.otherwise);

@@ -2,6 +2,7 @@
 
 #include "core/Core.h"
 
+#include <cmath>
 #include <fcntl.h>
 #include <set>
 #include <unistd.h>
@@ -70,8 +71,8 @@ private:
   void writeSpan(const char *name, uint32_t process, uint32_t thread, double start, double length,
                  const std::string &arguments) {
     // Whole nanoseconds, so that rounding cannot make neighbours overlap.
-    const auto from = static_cast<uint64_t>(start * 1000 + 0.5),
-               to = static_cast<uint64_t>((start + length) * 1000 + 0.5);
+    const auto from = static_cast<uint64_t>(std::llround(start * 1000)),
+               to = static_cast<uint64_t>(std::llround((start + length) * 1000));
     std::fprintf(file_,
                  ",\n{\"ph\":\"X\",\"name\":%s,\"pid\":%u,\"tid\":%u,\"ts\":%lu.%03lu,\"dur\":%lu.%03lu,\"args\":{%s}}",
                  quoted(name).c_str(), process, thread, from / 1000, from % 1000, (to - from) / 1000,

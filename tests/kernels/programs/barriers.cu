@@ -123,7 +123,20 @@ __global__ void large_dynamic(int *out) {
   out[threadIdx.x] = big[(39 - threadIdx.x) * 1000];
 }
 
+// Shared addresses have 32 bits, so an unsigned index can step backwards.
+__global__ void wrapping_index(long long *out) {
+  __shared__ long long values[40];
+  const unsigned t = threadIdx.x;
+  values[t] = t * 3;
+  __syncthreads();
+  const long long *end = values + blockDim.x;
+  out[t] = end[~t];
+}
+
 int main() {
+  const Array<long long> backwards(40);
+  wrapping_index<<<1, 40>>>(backwards.data);
+  backwards.expect("wrapping_index", [](int t) { return (39 - t) * 3; });
   const Array<int> rotated(200), levels(120), counts(64), cube(24 * 12), in(32, scrambled), picked(32);
   in_loops_and_branches<<<4, 50>>>(rotated.data);
   rotated.expect("in_loops_and_branches", [](int i) { return (i + i / 50 + 1) % 50 + 100 * ((i / 50 + 3) / 2); });

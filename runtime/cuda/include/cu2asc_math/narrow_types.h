@@ -31,8 +31,8 @@ struct __CU2ASC_ONE {
 
 #if __CU2ASC_CONVERSIONS
   /// From the other 16-bit type.
-  template <class Other, class = decltype(Other::__x)>
-  __CU2ASC_BOTH explicit __CU2ASC_ONE(const Other &other) : __x((__CU2ASC_NATIVE)(float)other.__x) {}
+  template <class Other, class = decltype(Other::__x)> __CU2ASC_BOTH explicit __CU2ASC_ONE(const Other &other)
+      : __x((__CU2ASC_NATIVE)(float)other.__x) {}
 
 #define __CU2ASC_FROM(Type)                                                                                            \
   __CU2ASC_BOTH __CU2ASC_ONE(Type value) : __x((__CU2ASC_NATIVE)value) {}                                              \

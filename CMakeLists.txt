@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(cu2asc VERSION 0.1.0 LANGUAGES C CXX)
 
 include(cmake/Toolchain.cmake)
+include(cmake/Sanitizers.cmake)
 include(cmake/Targets.cmake)
 
 enable_testing()
@@ -11,3 +12,5 @@ get_property(links GLOBAL PROPERTY CU2ASC_PROGRAM_LINKS)
 get_property(depends GLOBAL PROPERTY CU2ASC_PROGRAM_DEPENDS)
 target_link_libraries(cu2asc PRIVATE ${links})
 add_dependencies(cu2asc cu2asc_common ${depends})
+
+include(cmake/Install.cmake)

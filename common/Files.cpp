@@ -26,6 +26,12 @@ std::error_code writeFile(const fs::path &path, std::string_view bytes) {
   return error;
 }
 
+fs::path fromWorkingFolder(const fs::path &path) {
+  const fs::path absolute = fs::absolute(path).lexically_normal();
+  const fs::path relative = absolute.lexically_relative(fs::current_path());
+  return relative.empty() || *relative.begin() == ".." ? absolute : relative;
+}
+
 ScratchFolder::ScratchFolder() {
   llvm::SmallString<128> made;
   if (const std::error_code error = llvm::sys::fs::createUniqueDirectory("cu2asc", made))

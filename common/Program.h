@@ -7,6 +7,9 @@
 
 namespace cu2asc {
 
+/// The folder, beside a kernel's source, whose `NAME.asc` replaces the kernel NAME.
+inline constexpr const char *kOverrideFolder = "overrides";
+
 /// The translation units of one program and the flags that they share.
 struct Program {
   std::vector<std::filesystem::path> sources;

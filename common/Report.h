@@ -10,7 +10,7 @@
 
 namespace cu2asc {
 
-enum class Verdict { Translated, Equivalent, Ran, Different, Fault, Refused, Inconclusive };
+enum class Verdict { Translated, Equivalent, Ran, Different, Fault, Refused, Inconclusive, TooSlow };
 
 /// In order from slowest to fastest.
 enum class Lowering { Scalar, Mixed, Vector, Cube };
@@ -27,6 +27,8 @@ struct KernelRun {
   unsigned cores = 0; ///< The most that one launch used.
   double estimatedMicroseconds = 0;
   double launchMicroseconds = 0;
+  std::uint64_t localBytes = 0;    ///< The most of a core's UB that a launch took.
+  std::uint64_t localCapacity = 0; ///< What a core has.
 };
 
 struct KernelReport {
@@ -35,6 +37,8 @@ struct KernelReport {
   Lowering lowering = Lowering::Scalar;
   std::vector<KernelVariant> variants;
   std::optional<KernelRun> run;
+  bool isHandWritten = false;          ///< An override took its place.
+  std::vector<std::string> cLaunchers; ///< Its `extern "C"` launchers, one for each instance.
 };
 
 struct Report {

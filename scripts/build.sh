@@ -4,9 +4,9 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 packages=(
-  ccache clang-19 clang-format-19 clang-tidy-19 cmake g++ libbenchmark-dev libboost-context-dev libclang-19-dev
+  ccache clang-19 clang-format-19 clang-tidy-19 cmake file g++ git libbenchmark-dev libboost-context-dev libclang-19-dev
   libclang-cpp19-dev libclang-rt-19-dev libcli11-dev libdtl-dev libgmock-dev libgtest-dev libomp-19-dev libxxhash-dev
-  libzstd-dev llvm-19-dev mold ninja-build nlohmann-json3-dev shellcheck zlib1g-dev
+  libzstd-dev llvm-19-dev mold ninja-build nlohmann-json3-dev python3 python3-venv shellcheck zlib1g-dev
 )
 
 install_missing_packages() {

@@ -32,11 +32,11 @@ endif()
 
 file(REAL_PATH include api)
 set_source_files_properties(core/Backtrace.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
-  "CU2ASC_SYMBOLIZER=\"${LLVM_TOOLS_BINARY_DIR}/llvm-symbolizer\";CU2ASC_API_FOLDER=\"${api}\"")
+  "CU2ASC_SYMBOLIZER=\"${LLVM_TOOLS_BINARY_DIR}/llvm-symbolizer\"")
 file(GLOB_RECURSE api_headers CONFIGURE_DEPENDS include/*.h)
 add_custom_command(OUTPUT ${CU2ASC_LIB_DIR}/ascendc.pch DEPENDS ${api_headers} COMMENT "Precompiling Ascend C"
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ ${CU2ASC_SIMULATOR_FLAGS} -w -fpch-instantiate-templates -isystem ${api}
-          -x c++-header ${api}/ascendc/precompiled.h -o ${CU2ASC_LIB_DIR}/ascendc.pch)
+          -Xclang -relocatable-pch -Xclang -isysroot -Xclang ${api} -x c++-header ${api}/ascendc/precompiled.h -o ${CU2ASC_LIB_DIR}/ascendc.pch)
 add_custom_target(cu2asc_ascendc_pch DEPENDS ${CU2ASC_LIB_DIR}/ascendc.pch)
 cu2asc_program_uses(DEPENDS cu2asc_simulator cu2asc_ascendc_pch)
 

@@ -1,6 +1,7 @@
 #include "runtime/survey/Plan.h"
 
 #include "common/Files.h"
+#include "common/Json.h"
 
 #include <llvm/Support/Regex.h>
 
@@ -38,13 +39,8 @@ void discover(const fs::path &root, const fs::path &folder, std::vector<Subject>
   for (const fs::path &subfolder : subfolders) discover(root, subfolder, subjects);
 }
 
-void allowOnly(const nlohmann::json &object, const std::set<std::string> &fields) {
-  for (const auto &item : object.items())
-    if (!fields.contains(item.key())) throw std::runtime_error("unknown field '" + item.key() + "'");
-}
-
 std::vector<Subject> parsePlan(const nlohmann::json &plan, const fs::path &root) {
-  if (plan.at("version") != kPlanVersion) throw std::runtime_error("its version is " + plan.at("version").dump());
+  requireVersion(plan, kPlanVersion);
   allowOnly(plan, {"version", "options", "programs"});
   std::vector<Subject> subjects;
   std::set<std::string> names;
@@ -72,7 +68,7 @@ std::vector<Subject> discoverSubjects(const fs::path &root) {
 
 std::optional<std::vector<Subject>> readPlan(const fs::path &file, const fs::path &root, Diagnostics &diagnostics) {
   try {
-    return parsePlan(nlohmann::json::parse(readFile(file).value_or("")), root);
+    return parsePlan(parseSettings(readFile(file).value_or("")), root);
   } catch (const std::exception &error) {
     diagnostics.add("invalid-plan", {file.string()}, std::string("cannot use this plan: ") + error.what());
     return std::nullopt;

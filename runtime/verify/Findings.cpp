@@ -23,8 +23,13 @@ public:
   void add(const MemoryFinding &finding) {
     const ArrayComparison &array = finding.array;
     const std::uint64_t launch = finding.observation->writer;
-    const Difference difference{launch == 0 ? "" : original_.journal.launches.at(launch - 1).kernel, launch,
-                                bufferName(*finding.observation, array.name), array.first, array.mismatches};
+    const Difference difference{launch == 0 ? "" : original_.journal.launches.at(launch - 1).kernel,
+                                launch,
+                                bufferName(*finding.observation, array.name),
+                                array.first,
+                                array.mismatches,
+                                array.values,
+                                array.map};
     outcome_.worstError = std::max(
         outcome_.worstError,
         array.agreement <= Agreement::Widened || array.agreement >= Agreement::Unstable ? array.worstError : 0);

@@ -11,6 +11,8 @@ struct Difference {
   std::string buffer;
   Mismatch first;
   std::size_t count = 0;
+  std::size_t values = 0; ///< How many were compared; 0 for text.
+  MismatchMap map{};
 };
 
 struct Outcome {
@@ -20,6 +22,7 @@ struct Outcome {
   double worstError = 0; ///< As `ArrayComparison` measures it.
   double tolerance = 0;
   bool translationBuilt = false;
+  bool originalWasCached = false;
   std::string output; ///< What the translation printed.
   std::vector<world::Launch> launches;
 };

@@ -1,12 +1,15 @@
 // LLVM's ExecuteAndWait cannot set a working folder, and limits memory only by address space.
 #include "runtime/verify/Process.h"
 
+#include "runtime/verify/Workspace.h"
+
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
 #include <fstream>
 #include <future>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -50,6 +53,7 @@ pid_t start(const Process &process) {
   if (child > 0) return child;
   // Other threads may hold locks, so nothing here allocates.
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (const rlimit none{}; !process.output.empty()) setrlimit(RLIMIT_CORE, &none);
   constexpr int kWrite = O_WRONLY | O_CREAT | O_TRUNC;
   if (redirect(STDIN_FILENO, process.input, O_RDONLY) && redirect(STDOUT_FILENO, process.output, kWrite) &&
       redirect(STDERR_FILENO, process.errors, kWrite) && (process.folder.empty() || chdir(process.folder.c_str()) == 0))
@@ -101,6 +105,7 @@ Ending runProcess(const Process &process) {
     if (!broken && (broken = brokenLimit(process, child))) kill(child, SIGKILL);
   int status = 0;
   waitpid(child, &status, 0);
+  holdIfInterrupted();
   if (broken) return {*broken};
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXCPU) return {Ending::OutOfTime}; // From `ulimit -S -t`.
   return WIFEXITED(status) ? Ending{Ending::Exited, WEXITSTATUS(status)} : Ending{Ending::Signalled, WTERMSIG(status)};

@@ -24,6 +24,8 @@ struct EntryTotal {
     run.cores = std::max(run.cores, launch.cores);
     run.estimatedMicroseconds += launch.estimatedMicroseconds;
     run.launchMicroseconds += launch.launchMicroseconds;
+    run.localBytes = std::max(run.localBytes, launch.localBytes);
+    run.localCapacity = launch.localCapacity;
     scalarMicroseconds += busyTime(launch, "S");
     laneLoopMicroseconds += launch.laneLoopMicroseconds;
     usedCube |= busyTime(launch, "M") > 0;
@@ -36,7 +38,7 @@ struct EntryTotal {
 
 Lowering loweringThatRan(const KernelReport &kernel, const std::string &entry, const EntryTotal &total) {
   const auto variant = std::ranges::find(kernel.variants, entry, &KernelVariant::entry);
-  if (variant == kernel.variants.end()) {
+  if (variant == kernel.variants.end() || kernel.isHandWritten) {
     if (total.usedCube) return Lowering::Cube;
     return total.isMostly(total.scalarMicroseconds) ? Lowering::Scalar : Lowering::Vector;
   }
@@ -104,6 +106,8 @@ void addLaunches(std::vector<KernelReport> &kernels, const std::vector<world::La
     run.cores = std::max(run.cores, total.run.cores);
     run.estimatedMicroseconds += total.run.estimatedMicroseconds;
     run.launchMicroseconds += total.run.launchMicroseconds;
+    run.localBytes = std::max(run.localBytes, total.run.localBytes);
+    run.localCapacity = total.run.localCapacity;
   }
 }
 

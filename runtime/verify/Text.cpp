@@ -77,7 +77,8 @@ std::vector<StringRef> linesOf(std::string_view text, bool sorted) {
 
 class LineComparer {
 public:
-  explicit LineComparer(const Tolerance &tolerance) : relative_(tolerance.relative.value_or(kDefaultTolerance)) {}
+  explicit LineComparer(const Tolerance &tolerance)
+      : relative_(tolerance.relative.find("", "float").value_or(kDefaultTolerance)) {}
 
   /// `rounded` holds the same line from runs of the original that rounded otherwise.
   Agreement compare(const Line &expected, const Line &actual, const std::vector<Line> &rounded) const {

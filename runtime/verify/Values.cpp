@@ -26,14 +26,15 @@ std::size_t sizeOf(Tag tag) {
 }
 
 struct FloatType {
+  std::string_view name;
   double tolerance;
   double smallestNormal;
 };
 
 FloatType floatType(Tag tag) {
-  if (tag == Tag::Half) return {2e-3, 0x1p-14};
-  if (tag == Tag::BFloat) return {1.6e-2, 0x1p-126};
-  return tag == Tag::Float ? FloatType{1e-5, 0x1p-126} : FloatType{1e-12, 0x1p-1022};
+  if (tag == Tag::Half) return {"half", 2e-3, 0x1p-14};
+  if (tag == Tag::BFloat) return {"bf16", 1.6e-2, 0x1p-126};
+  return tag == Tag::Float ? FloatType{"float", 1e-5, 0x1p-126} : FloatType{"double", 1e-12, 0x1p-1022};
 }
 
 double decodeHalf(std::uint64_t bits) {
@@ -171,10 +172,11 @@ bool isSameNumber(double a, double b) { return a == b || (std::isnan(a) && std::
 class ArrayComparer {
 public:
   ArrayComparer(const Array &array, const Versions &versions, const Tolerance &tolerance)
-      : array_(array), versions_(versions), tolerance_(tolerance) {
+      : array_(array), versions_(versions) {
     // Each field of a struct has a scale of its own.
     std::map<std::size_t, std::array<Magnitude, 3>> fields;
     array.forEachSlot([&](const Slot &slot) {
+      end_ = slot.offset + 1;
       if (!isFloat(slot.type)) return;
       auto &[computed, given, spread] = fields[fieldOf(slot)];
       (slot.fromHost ? given : computed).add(slot.valueIn(versions.original));
@@ -182,7 +184,10 @@ public:
     });
     for (const auto &[field, magnitudes] : fields) {
       const auto &[computed, given, spread] = magnitudes;
-      scales_[field] = {(computed.empty() ? given : computed).rms(), spread.rms()};
+      const FloatType type = floatType(static_cast<Tag>(field & 0xFF));
+      scales_[field] = {(computed.empty() ? given : computed).rms(), spread.rms(),
+                        tolerance.relative.find(array.view().name, type.name).value_or(type.tolerance),
+                        tolerance.absolute.find(array.view().name, type.name).value_or(type.tolerance)};
     }
   }
 
@@ -201,6 +206,8 @@ private:
   struct Scale {
     double values = 0;
     double spread = 0;
+    double relativeTolerance = 0;
+    double absoluteTolerance = 0;
   };
   struct Judgement {
     Agreement agreement;
@@ -242,8 +249,7 @@ private:
     const Scale &scale = scales_.at(fieldOf(slot));
     const double size = std::max(std::abs(expected), type.smallestNormal); // Below it, steps no longer shrink.
     const double unit = size + scale.values;
-    const double allowed = tolerance_.relative.value_or(type.tolerance) * size +
-                           tolerance_.absolute.value_or(type.tolerance) * scale.values;
+    const double allowed = scale.relativeTolerance * size + scale.absoluteTolerance * scale.values;
     if (error <= allowed) return {Agreement::Close, error / unit, allowed / unit};
     const double widened = allowed + (slot.fromHost ? 0 : kSpreadFactor * std::max(spreadAt(slot), scale.spread));
     if (error > widened) return {Agreement::Different, error / unit, allowed / unit};
@@ -260,6 +266,7 @@ private:
       ++result.values;
       result.worstError = std::max(result.worstError, judgement.error);
       result.tolerance = std::max(result.tolerance, judgement.tolerance);
+      if (judgement.agreement >= Agreement::Unstable) ++result.map[slot.offset * result.map.size() / end_];
       if (judgement.agreement == result.agreement) ++result.mismatches;
       if (judgement.agreement <= result.agreement) return;
       const std::size_t stride = isTyped ? elementBytes : sizeOf(slot.type);
@@ -304,11 +311,17 @@ private:
 
   const Array &array_;
   const Versions &versions_;
-  const Tolerance &tolerance_;
+  std::size_t end_ = 0;
   std::map<std::size_t, Scale> scales_;
 };
 
 } // namespace
+
+std::optional<double> Factors::find(std::string_view buffer, std::string_view type) const {
+  for (const std::string_view name : {buffer.empty() ? type : buffer, type, std::string_view()})
+    if (const auto found = given.find(name); found != given.end()) return found->second;
+  return std::nullopt;
+}
 
 std::vector<ArrayComparison> compareValues(const world::Observation &shape, std::string_view tags,
                                            const Versions &versions, const Tolerance &tolerance) {

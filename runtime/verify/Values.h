@@ -6,6 +6,8 @@
 
 #include "world/Journal.h"
 
+#include <array>
+#include <map>
 #include <optional>
 #include <string_view>
 
@@ -22,9 +24,19 @@ enum class Agreement {
   Different,
 };
 
+inline constexpr std::array<std::string_view, 4> kFloatTypeNames = {"half", "bf16", "float", "double"};
+
+/// A factor of the tolerance, by the name of a buffer or a floating type, or "" for all.
+struct Factors {
+  std::map<std::string, double, std::less<>> given;
+
+  /// The most specific that is given.
+  std::optional<double> find(std::string_view buffer, std::string_view type) const;
+};
+
 /// A factor that is not given has its type's default.
 struct Tolerance {
-  std::optional<double> relative, absolute;
+  Factors relative, absolute;
 };
 
 /// One thing as the original made it, and as the translation did. The others are the original's again, or empty.
@@ -40,12 +52,16 @@ struct Mismatch {
   std::string expected, actual;
 };
 
+/// How many mismatches lie in each of equal parts of an array.
+using MismatchMap = std::array<std::size_t, 64>;
+
 struct ArrayComparison {
   std::string name; ///< Empty if no kernel's parameter points at it.
   Agreement agreement = Agreement::Identical;
   std::size_t values = 0;     ///< How many were compared.
   std::size_t mismatches = 0; ///< How many are as bad as `agreement`.
   Mismatch first;
+  MismatchMap map{};
   double worstError = 0; ///< The largest `|a - b| / (|b| + rms)`.
   double tolerance = 0;  ///< The largest that was allowed, on the same scale.
 };

@@ -1,9 +1,8 @@
 #include "runtime/verify/Verify.h"
 
 #include "common/Files.h"
-#include "runtime/simulator/driver/Driver.h"
+#include "runtime/verify/Cache.h"
 
-#include <future>
 #include <iostream>
 #include <unistd.h>
 
@@ -22,30 +21,33 @@ std::string lastLineOf(const Recording &run) {
   return text.empty() ? "" : "; it last printed \"" + text.substr(text.rfind('\n') + 1).take_front(200).str() + '"';
 }
 
+bool readsStandardInput(const reference::Built &built) {
+  return llvm::any_of(built.symbols, [](llvm::StringRef name) {
+    return llvm::is_contained({"stdin", "_ZSt3cin", "scanf", "getchar", "read"}, name) || name.ends_with("_scanf");
+  });
+}
+
 class Verifier {
 public:
-  explicit Verifier(const Request &request) : request_(request) {}
+  Verifier(const Builds &builds, const Request &request) : builds_(builds), request_(request) {}
 
   Outcome run() {
-    Diagnostics ofOriginal;
-    auto originalBuild = std::async(std::launch::async, [&] {
-      return reference::build(request_.original, request_.respell, originalPath(), ofOriginal);
-    });
-    const std::optional<Candidate> candidate = request_.findCandidate(diagnostics());
+    const std::optional<Candidate> &candidate = builds_.candidate(diagnostics());
     if (!candidate) return std::move(outcome_);
     outcome_.report.kernels = candidate->kernels;
 
-    Diagnostics ofCandidate;
-    auto candidateBuild = std::async(
-        std::launch::async, [&] { return buildForSimulator(candidate->program, translatedPath(), ofCandidate); });
-    const std::optional<reference::Built> built = originalBuild.get();
-    diagnostics().append(ofOriginal);
+    request_.onStage("building");
+    const std::optional<reference::Built> &built = builds_.original(diagnostics());
     std::optional<Recording> original;
     if (built) {
-      if (built->readsStandardInput) keepStandardInput();
-      original = record(originalPath(), {});
+      if (request_.input)
+        keepInput(*request_.input);
+      else if (readsStandardInput(*built) && !isatty(STDIN_FILENO))
+        keepInput(std::string(std::istreambuf_iterator<char>(std::cin), {}));
+      original = recordOriginal(*built);
     }
-    outcome_.translationBuilt = candidateBuild.get();
+    Diagnostics ofCandidate;
+    outcome_.translationBuilt = builds_.translation(ofCandidate);
     if (!built) return std::move(outcome_);
 
     diagnostics().append(ofCandidate);
@@ -59,39 +61,67 @@ public:
 
 private:
   Diagnostics &diagnostics() { return outcome_.report.diagnostics; }
-  fs::path originalPath() const { return request_.scratch / "original"; }
-  fs::path translatedPath() const { return request_.scratch / "translated"; }
+  fs::path originalPath() const { return builds_.originalPath(); }
+  fs::path translatedPath() const { return builds_.translatedPath(); }
 
   /// Every run reads the same input.
-  void keepStandardInput() {
-    if (isatty(STDIN_FILENO)) return;
-    input_ = request_.scratch / "input";
-    if (const std::error_code error = writeFile(input_, std::string(std::istreambuf_iterator<char>(std::cin), {})))
-      throw std::system_error(error);
+  void keepInput(std::string_view bytes) {
+    input_ = scratch_ / "input";
+    if (const std::error_code error = writeFile(input_, bytes)) throw std::system_error(error);
   }
 
-  Recording record(const fs::path &executable, world::Settings settings,
-                   std::optional<Clock::duration> allowance = {}) {
-    const fs::path &source = request_.original.sources.front();
+  Process processFor(const fs::path &executable) const {
     Process process{.executable = executable,
-                    .arguments = {"./" + source.stem().string()},
+                    .arguments = {"./" + request_.source.stem().string()},
                     .environment = request_.environment,
                     .input = input_,
                     .limits = request_.limits};
     llvm::append_range(process.arguments, request_.arguments);
+    return process;
+  }
+
+  world::Settings completed(world::Settings settings) const {
+    settings.store = scratch_ / "store";
+    settings.racyAllocations = racyAllocations_;
+    settings.maxLaunches = request_.maxLaunches;
+    settings.home = fs::absolute(request_.source).parent_path();
+    return settings;
+  }
+
+  fs::path nextFolder() { return scratch_ / ("run" + std::to_string(++runs_)); }
+
+  Recording record(const fs::path &executable, const world::Settings &settings,
+                   std::optional<Clock::duration> allowance = {}) {
+    Process process = processFor(executable);
     if (allowance)
       process.limits.deadline =
           std::min(Clock::now() + *allowance, process.limits.deadline.value_or(Clock::time_point::max()));
-    settings.store = request_.scratch / "store";
-    settings.racyAllocations = racyAllocations_;
-    settings.home = fs::absolute(source).parent_path();
-    return recordEverything(process, request_.scratch / ("run" + std::to_string(++runs_)), std::move(settings));
+    return recordEverything(process, nextFolder(), completed(settings));
+  }
+
+  Recording recordOriginal(const reference::Built &built) {
+    request_.onStage("running the CUDA program");
+    if (request_.cache.empty()) return record(originalPath(), {});
+    const std::string obstacle = builds_.linksLibraries() ? "it links a host library" : whyNotCacheable(built);
+    if (!obstacle.empty()) {
+      diagnostics().add("not-cached", {}, "the CUDA program's run is not cached: " + obstacle);
+      return record(originalPath(), {});
+    }
+    const CachedRun cached(request_.cache, processFor(originalPath()), completed({}));
+    if (std::optional<Recording> earlier = cached.restore(nextFolder())) {
+      outcome_.originalWasCached = true;
+      return std::move(*earlier);
+    }
+    Recording run = record(originalPath(), {.recordFileReads = true});
+    if (const std::string problem = run.finished() ? cached.keep(run) : ""; !problem.empty())
+      diagnostics().add("not-cached", {}, "the CUDA program's run is not cached: " + problem);
+    return run;
   }
 
   void rejectBuild(const Candidate &candidate, const Diagnostics &errors) {
     if (hasDiagnostic(errors, "device-language"))
       outcome_.report.verdict = Verdict::Fault;
-    else if (candidate.isFresh)
+    else if (candidate.isFresh && llvm::none_of(candidate.kernels, std::mem_fn(&KernelReport::isHandWritten)))
       diagnostics().add("internal-error", {}, "the translation does not build");
   }
 
@@ -171,6 +201,7 @@ private:
   Comparison compare(const Recording &original, const Recording &translated, const world::Settings &rerunSettings) {
     Comparison plain = compareRuns(original, translated, {}, request_.tolerance);
     if (plain.agreement() <= Agreement::Close) return plain;
+    request_.onStage("looking for the cause of a difference");
     return compareRuns(original, translated, rerun(original, rerunSettings), request_.tolerance);
   }
 
@@ -213,13 +244,45 @@ private:
     return true;
   }
 
+  /// Says what went uncompared. False if the two sides cannot have skipped the same work.
+  bool acceptSkips(const Recording &original, const Recording &translated) {
+    std::map<std::string, std::size_t> skipped;
+    for (const world::SkippedLaunch &launch : original.journal.skippedLaunches) ++skipped[launch.kernel];
+    for (const auto &[name, count] : skipped) {
+      const auto kernel = std::ranges::find(outcome_.report.kernels, name, &KernelReport::name);
+      const std::size_t ran = std::ranges::count(original.journal.launches, name, &world::Launch::kernel);
+      diagnostics().add("launches-skipped", kernel == outcome_.report.kernels.end() ? SourcePlace() : kernel->place,
+                        llvm::formatv("{0} of the {1} launches of '{2}' were skipped on both sides, and not compared",
+                                      count, count + ran, name));
+    }
+    if (skipped.empty() || (launchesCorrespond(original, translated) &&
+                            translated.journal.skippedLaunches.size() == original.journal.skippedLaunches.size()))
+      return true;
+    diagnostics().add("nothing-compared", {},
+                      "--max-launches needs a translation that launches once for each launch of the original");
+    return false;
+  }
+
+  void reportUnknownBuffers(const Recording &original) {
+    std::set<std::string_view> known(kFloatTypeNames.begin(), kFloatTypeNames.end());
+    for (const world::Observation &observation : original.journal.observations)
+      for (const world::View &view : observation.views) known.insert(view.name);
+    for (const Factors *factors : {&request_.tolerance.relative, &request_.tolerance.absolute})
+      for (const std::string &name : llvm::make_first_range(factors->given))
+        if (!name.empty() && !known.contains(name))
+          diagnostics().add("unused-tolerance", {}, "no floating type or compared buffer is named '" + name + "'");
+  }
+
   void runAndCompare(const Recording &original) {
+    reportUnknownBuffers(original);
+    request_.onStage("running the translation");
     Recording translated = record(translatedPath(), {.plan = original.settings.journal});
     if (findOriginalRaces(translated)) translated = record(translatedPath(), {.plan = original.settings.journal});
-    if (!acceptTranslated(translated)) return;
+    if (!acceptTranslated(translated) || !acceptSkips(original, translated)) return;
     const Comparison whole = compare(original, translated, {});
-    if (whole.agreement() >= Agreement::Unstable && launchesCorrespond(original, translated) && replay(whole)) return;
-    reportComparison(whole, original, translated, outcome_);
+    if (whole.agreement() < Agreement::Unstable || !launchesCorrespond(original, translated) || !replay(whole))
+      reportComparison(whole, original, translated, outcome_);
+    compareWithExpected(request_.expected, original, translated, request_.tolerance, outcome_);
   }
 
   /// Where the original races, another result may be one that it can give too.
@@ -228,7 +291,9 @@ private:
     if (verdict == Verdict::Different && !racyAllocations_.empty()) verdict = Verdict::Inconclusive;
   }
 
+  const Builds &builds_;
   const Request &request_;
+  const ScratchFolder scratch_;
   Outcome outcome_;
   fs::path input_ = "/dev/null";
   std::vector<std::uint32_t> racyAllocations_;
@@ -237,6 +302,6 @@ private:
 
 } // namespace
 
-Outcome verifyProgram(const Request &request) { return Verifier(request).run(); }
+Outcome verifyProgram(const Builds &builds, const Request &request) { return Verifier(builds, request).run(); }
 
 } // namespace cu2asc::verify

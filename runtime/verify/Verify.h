@@ -1,31 +1,24 @@
-/// Builds and runs a CUDA program and its translation, and decides whether the host could tell them apart.
+/// Runs a CUDA program and its translation, and decides whether the host could tell them apart.
 #pragma once
 
-#include "common/Program.h"
-#include "runtime/reference/driver/Driver.h"
-#include "runtime/verify/Findings.h"
+#include "runtime/verify/Builds.h"
+#include "runtime/verify/Expected.h"
 
 namespace cu2asc::verify {
 
-/// An Ascend C program to hold against the original.
-struct Candidate {
-  Program program;
-  std::vector<KernelReport> kernels;
-  bool isFresh = false; ///< We have just written it, so it is our bug if it does not build.
-};
-
 struct Request {
-  Program original;
-  reference::Respell respell;
-  /// Called while the original builds. Gives nothing after adding errors.
-  std::function<std::optional<Candidate>(Diagnostics &)> findCandidate;
+  std::filesystem::path source; ///< Gives the program its name, and a second folder to find files in.
   std::vector<std::string> arguments;
+  std::vector<std::string> environment; ///< "NAME=value", for every run.
+  std::optional<std::string> input;     ///< By default, our own standard input.
   Limits limits;
   Tolerance tolerance;
-  std::filesystem::path scratch;
-  std::vector<std::string> environment; ///< "NAME=value", for every run.
+  std::uint64_t maxLaunches = 0; ///< Of each kernel; 0 for all.
+  std::filesystem::path cache;   ///< A folder for runs of the original; empty for none.
+  std::vector<ExpectedCopy> expected;
+  std::function<void(std::string_view)> onStage = [](std::string_view) {};
 };
 
-Outcome verifyProgram(const Request &request);
+Outcome verifyProgram(const Builds &builds, const Request &request);
 
 } // namespace cu2asc::verify

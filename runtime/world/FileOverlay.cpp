@@ -43,6 +43,7 @@ std::string locate(const char *path, Use use) {
   std::error_code ignored;
   if (use != Use::Read || settings().home.empty() || fs::exists(found, ignored)) return found;
   const fs::path beside = fs::path(settings().home) / path;
+  if (settings().recordFileReads) record(FileRead{beside});
   return fs::exists(beside, ignored) ? beside.string() : found;
 }
 
@@ -50,6 +51,7 @@ std::string redirect(const char *path, Use use) {
   if (redirecting || *path == '\0') return path;
   redirecting = true;
   const int error = errno;
+  if (use != Use::Replace && settings().recordFileReads) record(FileRead{fs::absolute(path)});
   std::string result = locate(path, use);
   errno = error;
   redirecting = false;

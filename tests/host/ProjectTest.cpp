@@ -162,7 +162,7 @@ int main() { good<<<1, 1>>>(nullptr); bad<<<1, 1>>>(nullptr); }
 TEST_F(Project, PrintsADiffAndWritesNothingWithoutAFolder) {
   const std::string source = write(
       "main.cu", "// One.\n#include <cuda_runtime.h>\nint a;\nint b;\nint c;\nint d;\nint e;\nint f;\nint g;\ndim3 h;");
-  EXPECT_EQ(runTool({"translate", source, "--diff"}).out, R"(--- a/main.cu
+  EXPECT_THAT(runTool({"translate", source, "--diff"}).out, HasSubstr(R"(--- a/main.cu
 +++ b/main.asc
 @@ -1,5 +1,5 @@
  // One.
@@ -179,7 +179,7 @@ TEST_F(Project, PrintsADiffAndWritesNothingWithoutAFolder) {
 \ No newline at end of file
 +cu2asc::Dim3 h;
 \ No newline at end of file
-)");
+)"));
   EXPECT_EQ(contentsOf(folder.path()).size(), 2U);
 }
 

@@ -41,7 +41,8 @@ TEST_F(Survey, RanksBlockersAndResumes) {
   EXPECT_THAT(first.out, HasSubstr("3 programs, of which 1 translate and build"));
 
   writeSource(folder_, "programs/group/broken two/main.cu", "int main() { another; }");
-  const Outcome second = survey({"-DVALUE=1"});
+  EXPECT_EQ(first.err, "") << "progress is for terminals";
+  const Outcome second = survey({"-DVALUE=1", "--progress"});
   EXPECT_THAT(second.err, testing::AllOf(HasSubstr("[3/3] group/broken two"), Not(HasSubstr("good"))));
   EXPECT_EQ(second.report.at("programs").size(), 3U);
 }

@@ -7,7 +7,7 @@
 
 #include <CLI/CLI.hpp>
 #include <iostream>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace cu2asc::cli {
 namespace {
@@ -16,6 +16,7 @@ struct Options {
   std::string name;
   std::vector<std::filesystem::path> ruleFiles;
   bool printsTable = false;
+  bool printsDiagnostics = false;
 };
 
 std::string explainDeviceFunction(const std::string &name) {
@@ -38,7 +39,28 @@ std::string suggest(llvm::StringRef name, const host::Rules &rules) {
   return closest.empty() ? "" : "; did you mean '" + closest + "'?";
 }
 
+std::string diagnosticTables() {
+  const auto cell = [](const std::string &text) {
+    std::string escaped;
+    for (const char character : text)
+      escaped += (llvm::StringRef("\\|<*_`").contains(character) ? "\\" : "") + std::string{character};
+    return escaped;
+  };
+  std::string page =
+      "# Diagnostics\n\n`cu2asc explain --diagnostics` writes this page, and `cu2asc explain ID` shows one row.\n";
+  for (const auto &[severity, title] :
+       {std::pair(Severity::Error, "Errors"), {Severity::Warning, "Warnings"}, {Severity::Remark, "Remarks"}}) {
+    std::set<std::string> rows;
+    for (const DiagnosticKind &kind : diagnosticKinds())
+      if (kind.severity == severity)
+        rows.insert("| `" + kind.id + "` | " + cell(kind.cause) + " | " + cell(kind.fix) + " |\n");
+    page += std::string("\n## ") + title + "\n\n| Id | Cause | Fix |\n| --- | --- | --- |\n" + llvm::join(rows, "");
+  }
+  return page;
+}
+
 std::string explain(const Options &options, Diagnostics &diagnostics) {
+  if (options.printsDiagnostics) return diagnosticTables();
   const std::optional<host::Rules> rules = host::loadRules(options.ruleFiles, diagnostics);
   if (!rules) return "";
   if (options.printsTable) return host::supportTable(*rules);
@@ -63,6 +85,7 @@ Action declareOptions(CLI::App &app) {
   CLI::Option *name =
       app.add_option("ID", options->name, "A diagnostic's id or a CUDA name; without one, all ids are listed");
   app.add_flag("--table", options->printsTable, "Print all host rules as Markdown")->excludes(name);
+  app.add_flag("--diagnostics", options->printsDiagnostics, "Print all diagnostics as Markdown")->excludes(name);
   app.add_option("--rules", options->ruleFiles, "Add host rules of your own")
       ->type_name("FILE")
       ->allow_extra_args(false);

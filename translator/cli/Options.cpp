@@ -50,6 +50,10 @@ void addTranslateOptions(CLI::App &app, TranslateOptions &options) {
          "demote computes double as float in kernels")
       ->check(CLI::IsMember({"emulate", "demote"}));
   app.add_option("--in-root", options.inRoot, "The folder that the output mirrors")->check(CLI::ExistingDirectory);
+  app.add_option("--overrides", options.overrideFolder,
+                 "Hand-written kernels, as NAME.asc; by default overrides/ beside each source")
+      ->check(CLI::ExistingDirectory.description(""))
+      ->type_name("DIR");
   app.add_option("--rules", options.ruleFiles, "Add host rules of your own")
       ->type_name("FILE")
       ->allow_extra_args(false);

@@ -17,7 +17,7 @@ struct ProgramOptions {
 /// INPUT, -I, -D, -p, --target and --cuda-arch.
 void addProgramOptions(CLI::App &app, ProgramOptions &options);
 
-/// --lowering, --fp64, --in-root and --rules.
+/// --lowering, --fp64, --in-root, --overrides and --rules.
 void addTranslateOptions(CLI::App &app, TranslateOptions &options);
 
 void addJsonOption(CLI::App &app, std::filesystem::path &path);

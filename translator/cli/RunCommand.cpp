@@ -1,6 +1,7 @@
 #include "common/Files.h"
 #include "runtime/reference/driver/Driver.h"
 #include "runtime/simulator/driver/Driver.h"
+#include "runtime/verify/Workspace.h"
 #include "translator/cli/Running.h"
 #include "translator/frontend/Respell.h"
 #include "translator/report/Print.h"
@@ -61,8 +62,8 @@ Verdict judge(const verify::Recording &run, Diagnostics &diagnostics) {
 
 int run(const RunOptions &options, const std::vector<std::string> &arguments) {
   Report report;
+  const verify::Workspace workspace;
   const ScratchFolder scratch;
-  removeOnInterrupt(scratch.path());
   const std::optional<Program> program = options.program.collect(report.diagnostics);
   if (program && !options.trace.empty() && !isAscend(*program))
     report.diagnostics.add("usage", {}, "--trace is for Ascend C: translate the program, and run the translation");
@@ -74,6 +75,7 @@ int run(const RunOptions &options, const std::vector<std::string> &arguments) {
                           .environment = options.environment,
                           .limits = options.limits.fromNow()};
   process.arguments.insert(process.arguments.end(), arguments.begin(), arguments.end());
+  process.environment.push_back(workspace.outerVariable());
   if (!options.trace.empty())
     process.environment.push_back(std::string(kSimulatorTraceVariable) + '=' + fs::absolute(options.trace).string());
   if (options.autoSync) process.environment.push_back(std::string(kSimulatorAutoSyncVariable) + "=1");

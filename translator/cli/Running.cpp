@@ -3,10 +3,7 @@
 #include "translator/project/Manifest.h"
 
 #include <CLI/CLI.hpp>
-#include <csignal>
 #include <llvm/ADT/STLExtras.h>
-#include <semaphore.h>
-#include <thread>
 #include <unistd.h>
 
 namespace cu2asc::cli {
@@ -20,11 +17,11 @@ verify::Limits LimitOptions::fromNow() const {
 }
 
 void addLimitOptions(CLI::App &app, LimitOptions &options) {
-  app.add_option("--time-limit", options.seconds, "Stop a program after this many seconds; 0 for never")
+  app.add_option("--time-limit,--timeout", options.seconds, "Stop a program after this many seconds; 0 for never")
       ->type_name("SECONDS")
       ->check(CLI::Range(0.0, 1e8).description(""))
       ->capture_default_str();
-  app.add_option("--memory-limit", options.mebibytes, "Stop a program that takes more memory; 0 for never")
+  app.add_option("--memory-limit,--max-memory", options.mebibytes, "Stop a program that takes more memory; 0 for never")
       ->type_name("MIB")
       ->check(CLI::Range(0, 1 << 30).description(""))
       ->capture_default_str();
@@ -52,26 +49,6 @@ void addWorldOptions(CLI::App &app, Program &flags, std::vector<std::string> &en
 }
 
 std::size_t defaultMemoryLimit() { return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * getpagesize() / 2) >> 20; }
-
-void removeOnInterrupt(const fs::path &folder) {
-  // A handler may do little more than post a semaphore, so a thread does the work.
-  static sem_t interrupted;
-  static std::atomic<int> received;
-  sem_init(&interrupted, 0, 0);
-  std::thread([folder] {
-    while (sem_wait(&interrupted) != 0) continue;
-    std::error_code ignored;
-    fs::remove_all(folder, ignored);
-    std::signal(received, SIG_DFL);
-    std::raise(received);
-  }).detach();
-  const auto handler = [](int signal) {
-    received = signal;
-    sem_post(&interrupted);
-  };
-  for (const int signal : {SIGHUP, SIGINT, SIGTERM})
-    if (std::signal(signal, handler) == SIG_IGN) std::signal(signal, SIG_IGN);
-}
 
 std::vector<KernelReport> kernelsOfTranslation(const Program &program) {
   for (fs::path folder = fs::absolute(program.sources.front()).parent_path(); folder.has_relative_path();

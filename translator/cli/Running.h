@@ -25,9 +25,6 @@ void addWorldOptions(CLI::App &app, Program &flags, std::vector<std::string> &en
 /// Half of this machine's memory.
 std::size_t defaultMemoryLimit();
 
-/// Removes the folder if this process is interrupted: a recording can take gigabytes. Call it once.
-void removeOnInterrupt(const std::filesystem::path &folder);
-
 /// The kernels in the manifest of the translation that holds the program, if one does.
 std::vector<KernelReport> kernelsOfTranslation(const Program &program);
 

@@ -1,12 +1,15 @@
 #include "common/Files.h"
 #include "runtime/survey/Survey.h"
+#include "runtime/verify/Workspace.h"
 #include "translator/cli/Running.h"
+#include "translator/cli/StatusLine.h"
 #include "translator/report/Print.h"
 
 #include <CLI/CLI.hpp>
 #include <iostream>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/ThreadPool.h>
+#include <unistd.h>
 
 namespace cu2asc::cli {
 namespace {
@@ -26,6 +29,7 @@ struct SurveyOptions {
   std::string lowering = "auto";
   std::pair<unsigned, unsigned> shard{1, 1};
   unsigned jobs = 1;
+  bool showsProgress = isTerminal(STDERR_FILENO);
 };
 
 survey::Settings settingsOf(const SurveyOptions &options) {
@@ -64,16 +68,17 @@ std::vector<Result> earlierResults(const fs::path &json) try {
 
 class Progress {
 public:
-  Progress(fs::path json, std::size_t total) : json_(std::move(json)), total_(total) {}
+  Progress(fs::path json, std::size_t total, bool isShown) : json_(std::move(json)), total_(total), isShown_(isShown) {}
 
   void keep(Result result) { results_.push_back(std::move(result)); }
 
   void add(Result result) {
     const std::scoped_lock lock(mutex_);
-    std::cerr << llvm::formatv("[{0}/{1}] {2}: {3}{4} ({5:f1} s)\n", results_.size() + 1, total_, result.name,
-                               result.outcome, result.blockers.empty() ? "" : " [" + result.blockers.front().id + "]",
-                               result.seconds)
-                     .str();
+    if (isShown_)
+      std::cerr << llvm::formatv("[{0}/{1}] {2}: {3}{4} ({5:f1} s)\n", results_.size() + 1, total_, result.name,
+                                 result.outcome, result.blockers.empty() ? "" : " [" + result.blockers.front().id + "]",
+                                 result.seconds)
+                       .str();
     keep(std::move(result));
     save();
   }
@@ -100,6 +105,7 @@ public:
     const std::map<std::string, std::size_t> counts = outcomes();
     if (counts.contains("different")) return Verdict::Different;
     if (counts.contains("fault") || counts.contains("crashed")) return Verdict::Fault;
+    if (counts.contains("too-slow")) return Verdict::TooSlow;
     if (counts.contains("refused")) return Verdict::Refused;
     return counts.size() > counts.count("equivalent") || results_.size() != total_ ? Verdict::Inconclusive
                                                                                    : Verdict::Equivalent;
@@ -127,6 +133,7 @@ private:
 
   fs::path json_;
   std::size_t total_;
+  bool isShown_;
   std::vector<Result> results_;
   std::mutex mutex_;
 };
@@ -140,7 +147,7 @@ int run(const SurveyOptions &options, const std::vector<std::string> &arguments)
 
   const survey::Settings settings = settingsOf(options);
   const std::vector<Result> earlier = earlierResults(options.json);
-  Progress progress(options.json, subjects.size());
+  Progress progress(options.json, subjects.size(), options.showsProgress);
   std::vector<const Subject *> pending;
   for (const Subject &subject : subjects) {
     const auto known = std::ranges::find(earlier, subject.name, &Result::name);
@@ -158,6 +165,7 @@ int run(const SurveyOptions &options, const std::vector<std::string> &arguments)
     return finishCommand(refusal, {});
   }
 
+  const verify::Workspace workspace;
   llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options.jobs));
   for (const Subject *subject : pending)
     pool.async([&, subject] { progress.add(survey::verifySubject(*subject, settings)); });
@@ -190,6 +198,7 @@ Action declareOptions(CLI::App &app) {
       ->type_name("I/N");
   app.add_option("-j,--jobs", options->jobs, "Verify this many programs at a time")
       ->check(CLI::Range(1, 1024).description(""));
+  app.add_flag("--progress", options->showsProgress, "Print a line for each program, even in a pipe");
   app.add_option("--only", options->only, "Verify just these programs")
       ->delimiter(',')
       ->type_name("NAME,...")

@@ -1,5 +1,6 @@
 #include "translator/emit/BlockPrinter.h"
 
+#include "translator/emit/Origins.h"
 #include "translator/ir/Build.h"
 #include "translator/ir/Walk.h"
 
@@ -28,7 +29,7 @@ public:
       text += commentOf(stmt);
       const bool startsFor = i + 1 < count && isCounterOf(stmt, block[i + 1]);
       if (startsFor) text += commentOf(block[i + 1]) + declareEarly(block[i + 1], declared);
-      text += declareEarly(stmt, declared);
+      text += declareEarly(stmt, declared) + originMark(stmt.place);
       if (!startsFor) {
         text += statement(stmt, declared);
         continue;
@@ -79,7 +80,7 @@ private:
   static std::string commentOf(const Stmt &stmt) {
     std::string text;
     for (const llvm::StringRef line : llvm::split(stmt.comment, '\n'))
-      if (!line.empty()) text += "// " + line.str() + "\n";
+      if (!line.empty()) text += "// " + line.split('\0').first.str() + "\n";
     return text;
   }
 

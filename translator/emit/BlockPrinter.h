@@ -5,7 +5,7 @@
 
 namespace cu2asc::emit {
 
-/// Variables that `printer` has bound count as declared. The text is not indented: `format` does that.
+/// Variables that `printer` has bound count as declared. The text has marks and no indentation, until `formatTraced`.
 ///
 /// Needs:  a variable that carries a value round a loop is assigned before the loop, as `splitWebs` leaves it.
 std::string printBlock(const ir::Block &block, ExprPrinter &printer, Names &names);

@@ -233,8 +233,14 @@ ExprPrinter::Term ExprPrinter::helperCall(const std::string &function, const std
   std::vector<std::string> texts;
   const bool typeIsSpelled =
       function.find("::min<") != std::string::npos || function.find("::max<") != std::string::npos;
+  const auto widens = [](const Expr &value) {
+    return value.op == Op::Convert && value.type == Type::I64 && isInteger(value.operands[0]->type) &&
+           sizeOf(value.operands[0]->type) < 8;
+  };
   for (const ExprPtr &argument : arguments)
-    texts.push_back(typeIsSpelled && argument->isConstant() ? constantTerm(*argument, false).text : print(argument));
+    texts.push_back(typeIsSpelled && argument->isConstant() ? constantTerm(*argument, false).text
+                    : typeIsSpelled && widens(*argument)    ? print(argument->operands[0])
+                                                            : print(argument));
   return {function + "(" + llvm::join(texts, ", ") + ")"};
 }
 

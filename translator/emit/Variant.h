@@ -20,6 +20,7 @@ struct Surroundings {
   Names &launcherNames;
   std::set<std::string> &programNames;
   std::set<std::string> &headers;
+  mutable unsigned vectorVariants = 0; ///< How many have been printed.
 
   /// A namespace-scope name that the program does not have yet.
   std::string takeGlobalName(const std::string &wish) const;

@@ -30,10 +30,39 @@ std::string function(const std::string &head, const std::string &body) {
   return "__aicore__ inline void " + head + " {\n" + body + "}\n\n";
 }
 
+/// Such as "3 * sizeof(float)", or a plain number where the types differ.
+std::string bytesPerLane(const std::vector<Window> &windows) {
+  unsigned bytes = 0, elements = 0;
+  std::set<std::string> types;
+  for (const Window &window : windows) {
+    bytes += window.bytesPerLane();
+    elements += window.elementsPerLane;
+    types.insert(vector::memoryTypeName(window.tensor->type));
+  }
+  if (types.size() != 1) return std::to_string(bytes);
+  return (elements == 1 ? "" : std::to_string(elements) + " * ") + "sizeof(" + *types.begin() + ")";
+}
+
+/// Members, with neighbours of one type on one line.
+class MemberList {
+public:
+  void add(const std::string &type, const std::string &declarator) {
+    if (std::exchange(lastType_, type) == type)
+      text_.insert(text_.size() - 2, ", " + declarator);
+    else
+      text_ += type + " " + declarator + ";\n";
+  }
+
+  const std::string &text() const { return text_; }
+
+private:
+  std::string text_, lastType_;
+};
+
 std::string initScratch(const std::string &name, const vector::ScratchNeeds &needs, const std::string &lanes) {
   if (!needs.isUsed) return "";
   return name + ".Init(pipe, " + lanes + ", " + std::to_string(needs.tensors) +
-         (needs.laneNumbers ? ", true);\n" : ", false);\n");
+         (needs.laneNumbers ? ", /*laneNumbers=*/true);\n" : ");\n");
 }
 
 class ClassPrinter {
@@ -197,13 +226,9 @@ private:
               ";\n";
     }
     if (usesGrid(program_)) text += "this->grid = grid;\n";
-    for (const Queue &queue : queues_) {
-      unsigned bytes = 0;
-      for (const Window &window : queue.windows) bytes += window.bytesPerLane();
-      text += "pipe.InitBuffer(" + queue.name + ", 2, kTileLanes * " + std::to_string(bytes) + ");\n";
-    }
-    if (resources_.workSlots != 0)
-      text += "work.Init(pipe, kTileLanes, " + std::to_string(resources_.workSlots) + ", false);\n";
+    for (const Queue &queue : queues_)
+      text += "pipe.InitBuffer(" + queue.name + ", 2, kTileLanes * " + bytesPerLane(queue.windows) + ");\n";
+    text += initScratch("work", {resources_.workSlots != 0, false, resources_.workSlots}, "kTileLanes");
     if (resources_.workSlots != 0 && (resources_.usesMasks || resources_.usesShared))
       text += "work.Clear(); // Lanes that a mask leaves out are computed on too.\n";
     const std::string blockLanes = std::to_string(vector::kMaxBlockThreads);
@@ -227,25 +252,30 @@ private:
   }
 
   std::string members() {
-    std::string text = "AscendC::TPipe pipe;\n";
+    MemberList list;
+    list.add("AscendC::TPipe", "pipe");
     for (const Queue &queue : queues_)
-      text += std::string("AscendC::TQue<AscendC::TPosition::") + (queue.isInput ? "VECIN" : "VECOUT") + ", 1> " +
-              queue.name + ";\n";
-    if (resources_.workSlots != 0) text += "cu2asc::Scratch work;\n";
-    if (resources_.scratch.isUsed) text += "cu2asc::Scratch scratch;\n";
-    if (resources_.wideScratch.isUsed) text += "cu2asc::Scratch wideScratch;\n";
+      list.add(std::string("AscendC::TQue<AscendC::TPosition::") + (queue.isInput ? "VECIN" : "VECOUT") + ", 1>",
+               queue.name);
+    if (resources_.workSlots != 0) list.add("cu2asc::Scratch", "work");
+    if (resources_.scratch.isUsed) list.add("cu2asc::Scratch", "scratch");
+    if (resources_.wideScratch.isUsed) list.add("cu2asc::Scratch", "wideScratch");
     for (const vector::Mailbox &mailbox : resources_.mailboxes)
-      text += (mailbox.isInput ? "cu2asc::Inbox<" : "cu2asc::Outbox<") + vector::memoryTypeName(mailbox.tensor->type) +
-              "> " + nameOf(mailbox.queue) + ";\n";
-    if (resources_.usesRowQueues) text += "cu2asc::RowQueues rowQueues;\n";
-    if (resources_.usesShared) text += "cu2asc::SharedMemory shared;\n";
-    if (resources_.usesGlobalMemory) text += "cu2asc::GlobalMemory memory;\n";
-    if (resources_.asserts) text += "cu2asc::Printer printer;\n";
+      list.add((mailbox.isInput ? "cu2asc::Inbox<" : "cu2asc::Outbox<") + vector::memoryTypeName(mailbox.tensor->type) +
+                   ">",
+               nameOf(mailbox.queue));
+    if (resources_.usesRowQueues) list.add("cu2asc::RowQueues", "rowQueues");
+    if (resources_.usesShared) list.add("cu2asc::SharedMemory", "shared");
+    if (resources_.usesGlobalMemory) list.add("cu2asc::GlobalMemory", "memory");
+    if (resources_.asserts) list.add("cu2asc::Printer", "printer");
     for (const Variable *panel : resources_.panels)
-      text += "cu2asc::Panel<" + vector::memoryTypeName(panel->type) + "> " + nameOf(panel) + ";\n";
-    for (const Parameter &parameter : parameters_)
-      text += declaration(*parameter.variable, nameOf(parameter.variable)) + ";\n";
-    return text + (usesGrid(program_) ? "cu2asc::Grid grid;\n" : "");
+      list.add("cu2asc::Panel<" + vector::memoryTypeName(panel->type) + ">", nameOf(panel));
+    for (const Parameter &parameter : parameters_) {
+      const std::string whole = declaration(*parameter.variable, nameOf(parameter.variable));
+      list.add(whole.substr(0, whole.rfind(' ')), whole.substr(whole.rfind(' ') + 1));
+    }
+    if (usesGrid(program_)) list.add("cu2asc::Grid", "grid");
+    return list.text();
   }
 
   const vector::Program &program_;
@@ -287,11 +317,9 @@ std::string printLaunch(const vector::Program &program, const std::string &class
     const std::string granule = program.rowLanes ? ", " + printer.print(program.rowLanes)
                                 : hasLoop        ? ", cu2asc::kLoopGranule"
                                                  : "";
-    unsigned bytesPerLane = 0;
-    for (const Window &window : program.resources.windows) bytesPerLane += window.bytesPerLane();
     arguments.push_back(surroundings.launcherNames.take("plan"));
     text += "const cu2asc::Tiling " + arguments.back() + " = cu2asc::planTiles({" + llvm::join(extents, ", ") + "}, " +
-            className + "::kTileLanes, " + std::to_string(bytesPerLane) + granule + ");\n";
+            className + "::kTileLanes, " + bytesPerLane(program.resources.windows) + granule + ");\n";
     cores = arguments.back() + ".cores";
   }
   text += entry + "<<<" + cores + ", 0, " + launch + ".stream>>>(" + llvm::join(arguments, ", ") + ");\n" + afterwards;
@@ -321,16 +349,21 @@ Variant printVector(const vector::Program &program, const Surroundings &surround
   if (resources.usesGlobalMemory || usesGrid(program)) headers.insert("cu2asc/threads.h");
 
   const std::string stem = upperCamel(surroundings.stem);
-  const std::string className =
-      surroundings.takeGlobalName(llvm::StringRef(stem).contains("Kernel") ? stem + "Op" : "Kernel" + stem);
-  const std::string entry = surroundings.takeGlobalName(surroundings.stem + "_vector");
+  // A later variant takes what the first turns down.
+  const bool isFallback = surroundings.vectorVariants++ > 0;
+  const std::string className = surroundings.takeGlobalName(
+      (llvm::StringRef(stem).contains("Kernel") ? stem + "Op" : "Kernel" + stem) + (isFallback ? "General" : ""));
+  const std::string entry =
+      surroundings.takeGlobalName(surroundings.stem + (isFallback ? "_vector_general" : "_vector"));
   ClassPrinter printer(program, headers);
   std::string code = printer.print(className);
-  const std::string purpose = "// Runs the threads of " + program.kernel.name + " as lanes of the vector unit, " +
-                              (program.groupThreads ? "part of a block"
-                               : program.byBlocks   ? "a block"
-                                                    : "a tile") +
-                              " at a time.\n";
+  const std::string purpose =
+      "// Runs the threads of " + program.kernel.name + " as lanes of the vector unit, " +
+      (program.groupThreads ? "part of a block"
+       : program.byBlocks   ? "a block"
+                            : "a tile") +
+      " at a time.\n" +
+      (isFallback ? "// It takes launches that fail the launcher's tests for the faster code above.\n" : "");
   code = surroundings.isInternal ? "namespace {\n" + purpose + code + "} // namespace\n\n" : purpose + code;
   return {code + printEntry(program, className, entry, printer.parameters(), surroundings),
           printLaunch(program, className, entry, surroundings),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/Report.h"
+#include "translator/host/EditProgram.h"
 #include "translator/host/Facts.h"
 #include "translator/kernel/TranslateKernel.h"
 
@@ -15,6 +16,8 @@ struct Context {
   Sources &sources;
   Facts &facts;
   Report &report;
+  const EditOptions &editing;
+  std::vector<Override> overrides;
 
   /// The unit that holds a declaration from any of its parses.
   const Unit &unitOf(const clang::Decl &declaration) const;

@@ -2,6 +2,7 @@
 
 #include "common/Files.h"
 #include "translator/host/Context.h"
+#include "translator/host/EditNotes.h"
 #include "translator/host/ExpandMacros.h"
 #include "translator/host/InactiveBranches.h"
 #include "translator/host/Includes.h"
@@ -107,15 +108,23 @@ std::unique_ptr<Reading> readProgram(const Program &program, const Rules &rules,
 }
 
 EditedProgram edit(Context &context) {
+  EditNotes notes(context);
   replaceKernels(context); // First: pins go in before what they stand next to is removed.
+  notes.attributeTo("kernel");
   settleFunctions(context);
+  notes.attributeTo("device function");
   editDeclarations(context);
+  notes.attributeTo("declaration");
   guardInactiveBranches(context);
+  notes.attributeTo("inactive branch");
   rewriteLaunches(context);
+  notes.attributeTo("launch");
   rewriteNames(context); // After the others, since a rewritten call takes its arguments as they are by then.
+  notes.attributeToNames();
   rewriteIncludes(context);
+  notes.attributeTo("include");
 
-  EditedProgram edited{.headers = {"cu2asc/runtime.h"}};
+  EditedProgram edited{.overrides = context.overrides, .headers = {"cu2asc/runtime.h"}};
   for (const std::string &definition : context.program.definitions)
     edited.definitions.push_back(renameIn(definition, context, edited.headers));
   for (const std::string &name : context.facts.cudaNames) renameIn(name, context, edited.headers);
@@ -134,7 +143,7 @@ EditedProgram edit(Context &context) {
     const std::string bytes = file.edits.text({0, static_cast<unsigned>(file.text.size())});
     for (const std::filesystem::path &name : file.names)
       edited.files.push_back({name, outputName(name), bytes, !file.edits.empty(),
-                              file.isActive.empty() || llvm::is_contained(file.isActive, true)});
+                              file.isActive.empty() || llvm::is_contained(file.isActive, true), file.provenance});
     edited.headers.insert(file.headers.begin(), file.headers.end());
   }
   return edited;
@@ -151,12 +160,22 @@ void addUnreadSources(const Program &program, const Reading &reading, EditedProg
   }
 }
 
+/// What Clang itself refused, unless it is in a kernel that was replaced by hand.
+void addParseRefusals(const Context &context) {
+  for (const Unit &unit : context.units)
+    for (const Diagnostic &refusal : unit.assumedMacro.empty() ? unit.parse.refusals : std::vector<Diagnostic>())
+      if (llvm::none_of(context.overrides, [&](const Override &override) {
+            return override.kernelBegin <= refusal.place && refusal.place < override.kernelEnd;
+          }))
+        context.report.diagnostics.add(refusal);
+}
+
 std::optional<EditedProgram> readAndEdit(const Program &program, const Rules &rules, const KernelOptions &options,
-                                         bool keepGoing, Report &report) {
+                                         const EditOptions &editing, Report &report) {
   SourceOverrides overrides;
   for (int depth = 0;; ++depth) {
     const std::unique_ptr<Reading> reading = readProgram(program, rules, overrides, report.diagnostics);
-    if (!reading || (report.diagnostics.hasErrors() && !keepGoing)) return std::nullopt;
+    if (!reading || (report.diagnostics.hasErrors() && !editing.keepGoing)) return std::nullopt;
     const std::vector<Span> uses = macroUsesInTheWay(reading->facts);
     const std::vector<Span> stuck =
         depth < kMaxMacroDepth ? expandMacros(uses, reading->units, reading->sources, overrides) : uses;
@@ -165,11 +184,9 @@ std::optional<EditedProgram> readAndEdit(const Program &program, const Rules &ru
                              "this macro writes device code, and cannot be expanded in place");
     if (!stuck.empty()) return std::nullopt;
     if (!uses.empty()) continue;
-    for (const Unit &unit : reading->units)
-      for (const Diagnostic &refusal : unit.assumedMacro.empty() ? unit.parse.refusals : std::vector<Diagnostic>())
-        report.diagnostics.add(refusal);
-    Context context{program, rules, options, reading->units, reading->sources, reading->facts, report};
+    Context context{program, rules, options, reading->units, reading->sources, reading->facts, report, editing};
     EditedProgram edited = edit(context);
+    addParseRefusals(context);
     addUnreadSources(program, *reading, edited);
     return edited;
   }
@@ -178,9 +195,9 @@ std::optional<EditedProgram> readAndEdit(const Program &program, const Rules &ru
 } // namespace
 
 std::optional<EditedProgram> editProgram(const Program &program, const Rules &rules, const KernelOptions &options,
-                                         bool keepGoing, Report &report) {
+                                         const EditOptions &editing, Report &report) {
   std::optional<EditedProgram> edited;
-  inParallel(1, [&](size_t) { edited = readAndEdit(program, rules, options, keepGoing, report); });
+  inParallel(1, [&](size_t) { edited = readAndEdit(program, rules, options, editing, report); });
   return edited;
 }
 

@@ -53,6 +53,13 @@ bool Edits::isReplaced(unsigned offset) const {
   return after != replacements_.begin() && offset < std::prev(after)->second.end;
 }
 
+std::set<ByteRange> Edits::ranges() const {
+  std::set<ByteRange> all;
+  for (const auto &[begin, replacement] : replacements_) all.insert({begin, replacement.end});
+  for (const unsigned offset : llvm::make_first_range(insertions_)) all.insert({offset, offset});
+  return all;
+}
+
 std::string Edits::text(ByteRange range) const {
   const bool usesCarriageReturns = tokens_.text({0, tokens_.nextLine(0)}).ends_with("\r\n");
   std::string result;

@@ -4,6 +4,7 @@
 #include "translator/frontend/Tokens.h"
 
 #include <map>
+#include <set>
 
 namespace cu2asc::host {
 
@@ -24,6 +25,9 @@ public:
 
   bool isReplaced(unsigned offset) const;
   bool empty() const { return replacements_.empty() && insertions_.empty(); }
+
+  /// What is replaced, and an empty range for each insertion.
+  std::set<ByteRange> ranges() const;
 
   /// The range as edited so far, with the insertions at both its ends. New line ends take the file's style.
   std::string text(ByteRange range) const;

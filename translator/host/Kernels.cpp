@@ -1,6 +1,8 @@
 // Puts each kernel's device code where the kernel stood, and makes the kernel itself its launcher.
 #include "translator/frontend/Places.h"
+#include "translator/host/CLaunchers.h"
 #include "translator/host/Context.h"
+#include "translator/host/Overrides.h"
 #include "translator/host/Pins.h"
 
 #include <clang/AST/Mangle.h>
@@ -54,12 +56,13 @@ public:
     // One that stands in for something of the compiler's or the library's means the same to generated code.
     std::erase_if(macros_, [](const std::string &name) { return name.starts_with("__"); });
     const Facts &facts = context.facts;
-    showsEveryLaunch_ =
-        facts.kernelValues.empty() && !facts.cudaNames.contains("cuModuleGetFunction") &&
-        llvm::any_of(facts.functions, [](const auto &entry) { return entry.second.declaration->isMain(); });
+    isLibrary_ = llvm::none_of(facts.functions, [](const auto &entry) { return entry.second.declaration->isMain(); });
+    showsEveryLaunch_ = !isLibrary_ && !context.editing.hasOtherCallers && facts.kernelValues.empty() &&
+                        !facts.cudaNames.contains("cuModuleGetFunction");
   }
 
   void replace(const Function &kernel) {
+    if (installOverride(kernel, context_)) return;
     const std::string name = kernel.declaration->getNameAsString();
     const std::vector<const FunctionDecl *> &definitions = deviceSideOf(kernel);
     KernelSource source{.launchParameter = launchNameFor(*kernel.declaration)};
@@ -98,6 +101,7 @@ public:
   void finish() {
     pins_.write();
     for (const auto &[spot, code] : deviceCodes_) spot.file->edits.insertLines(spot.offset, code);
+    reportUnusedOverrides(context_);
   }
 
 private:
@@ -189,11 +193,35 @@ private:
                    ") {\n" + indented + "  });\n";
     }
     setBody(kernel, "{\n" + shield(statements) + "}" + exportOf(*source.definition, file));
-    if (kernel.unit->assumedMacro.empty())
-      context_.report.kernels.push_back(
-          {kernel.declaration->getNameAsString(),
-           placeOf(source.definition->getASTContext().getSourceManager(), source.definition->getLocation()),
-           translation.lowering, translation.variants});
+    const SourcePlace place =
+        placeOf(source.definition->getASTContext().getSourceManager(), source.definition->getLocation());
+    const clang::SourceManager &sources = kernel.declaration->getASTContext().getSourceManager();
+    file.provenance.kernels.push_back({llvm::StringRef(translation.deviceCode).rtrim().str(), translation.sourceLines,
+                                       placeOf(sources, kernel.declaration->getLocation()).line,
+                                       placeOf(sources, kernel.declaration->getEndLoc()).line});
+    if (!kernel.unit->assumedMacro.empty()) return;
+    context_.report.kernels.push_back(
+        {kernel.declaration->getNameAsString(), place, translation.lowering, translation.variants});
+    if (isLibrary_) addCLaunchers(kernel, source, context_.report.kernels.back());
+  }
+
+  /// Each goes into one translation unit, at a place where the types that it names are known.
+  void addCLaunchers(const Function &kernel, const KernelSource &source, KernelReport &report) {
+    for (const FunctionDecl *instance : source.instances) {
+      SourceFile &file = context_.sources.add(context_.unitOf(*instance).source);
+      const bool followsKernel = &file == kernel.whole.file && !source.definition->isTemplated();
+      // At the end of the file, it would not be switched off with the kernel.
+      if (!followsKernel && !kernel.whole.file->conditionalsAround(kernel.body.range.begin).empty()) continue;
+      const std::optional<CLauncher> launcher = makeCLauncher(*instance, takenNames_);
+      if (!launcher) continue;
+      const std::string code = shield(renameIn(launcher->code, context_, file.headers));
+      const unsigned end = followsKernel ? kernel.body.range.end : file.text.size();
+      const unsigned nextLine = file.tokens.nextLine(end);
+      const bool endsLine = followsKernel && isBlank(file.tokens.text({end, nextLine}));
+      const unsigned at = endsLine ? nextLine : end;
+      file.edits.insert(at, (file.text[at - 1] == '\n' ? "\n" : "\n\n") + code);
+      report.cLaunchers.push_back(launcher->name);
+    }
   }
 
   /// Before any conditional that opens in the kernel's head, such as one round a template line.
@@ -206,6 +234,7 @@ private:
   }
 
   Context &context_;
+  bool isLibrary_ = false;
   bool showsEveryLaunch_ = false;
   Pins pins_;
   std::set<std::string> takenNames_;

@@ -1,6 +1,7 @@
 /// The user's files, each held once however many translation units read it.
 #pragma once
 
+#include "common/OutputFile.h"
 #include "translator/frontend/Parse.h"
 #include "translator/host/Edits.h"
 
@@ -39,6 +40,7 @@ struct SourceFile {
   std::vector<SourceFile *> includes;    ///< In inactive branches too.
 
   Edits edits;
+  Provenance provenance;
   std::set<std::string> headers;       ///< That its edits need.
   std::set<std::string> versionMacros; ///< That it tests or uses.
 };

@@ -1,7 +1,7 @@
 #include "translator/kernel/TranslateKernel.h"
 
 #include "translator/cube/CubeVariant.h"
-#include "translator/emit/BlockPrinter.h"
+#include "translator/emit/Origins.h"
 #include "translator/emit/ScalarVariant.h"
 #include "translator/emit/VectorVariant.h"
 #include "translator/frontend/Places.h"
@@ -117,8 +117,10 @@ std::optional<KernelTranslation> translateKernel(const KernelSource &source, con
   }
   // Formatting is most of a small kernel's cost, and much of that is per call.
   const std::string head = "\nvoid launcher() ";
-  const std::string both = emit::format(translation.deviceCode + head + "{\nif (!" + source.launchParameter +
-                                        ".begin()) return;\n" + dispatch + "}");
+  const auto [both, sourceLines] = emit::formatTraced(
+      translation.deviceCode + head + "{\nif (!" + source.launchParameter + ".begin()) return;\n" + dispatch + "}",
+      placeOf(sources, definition.getLocation()).file);
+  translation.sourceLines = sourceLines;
   translation.deviceCode = both.substr(0, both.rfind(head));
   translation.launcherBody = both.substr(both.rfind(head) + head.size());
   return translation;

@@ -41,6 +41,7 @@ struct KernelSource {
 
 struct KernelTranslation {
   std::string deviceCode;               ///< Formatted, for namespace scope just before the kernel.
+  std::vector<unsigned> sourceLines;    ///< For each line of the device code, the CUDA line that gave it, or 0.
   std::string launcherBody;             ///< Formatted, braces included.
   std::set<std::string> supportHeaders; ///< Such as "cu2asc/lanes.h".
   std::vector<KernelVariant> variants;

@@ -19,6 +19,10 @@ bool isHeader(const fs::path &path) {
   return kExtensions.contains(path.extension());
 }
 
+bool isOverride(const fs::path &path) {
+  return path.extension() == ".asc" && path.parent_path().filename() == kOverrideFolder;
+}
+
 bool holdsNoInput(const fs::path &folder) {
   std::error_code ignored;
   return folder.filename().string().starts_with('.') || fs::exists(folder / "CMakeCache.txt", ignored) ||
@@ -56,7 +60,8 @@ std::vector<fs::path> unitsIn(const fs::path &folder, const Program &flags) {
   }
   std::vector<fs::path> units;
   for (const fs::path &file : files)
-    if (isSource(file) && !included.contains(fs::weakly_canonical(file, ignored))) units.push_back(file);
+    if (isSource(file) && !isOverride(file) && !included.contains(fs::weakly_canonical(file, ignored)))
+      units.push_back(file);
   return units;
 }
 

@@ -33,6 +33,7 @@ Manifest parseManifest(const nlohmann::json &json) {
     KernelReport kernel{entry.at("name"), {entry.at("file"), entry.at("line"), entry.at("column")}, loweringOf(entry)};
     for (const nlohmann::json &variant : entry.value("variants", nlohmann::json::array()))
       kernel.variants.push_back({variant.at("entry"), loweringOf(variant)});
+    kernel.isHandWritten = entry.value("hand_written", false);
     manifest.kernels.push_back(std::move(kernel));
   }
   return manifest;

@@ -39,11 +39,14 @@ public:
     for (const host::EditedFile &file : edited.files) {
       outputs[file.source] = file.output.lexically_relative(root_);
       if (isWithin(file.source, root_))
-        add({outputs[file.source], file.bytes, file.source});
+        add({outputs[file.source], file.bytes, file.source, file.provenance});
       else if (file.isActive && (file.isChanged || !isSearched(file.source)))
         translation.report.diagnostics.add("outside-root", {file.source.string()},
                                            "this file is not under " + root_.string());
     }
+    for (const host::Override &override : edited.overrides)
+      if (isWithin(override.output, root_))
+        add({override.output.lexically_relative(root_), override.bytes, override.source});
     for (const fs::path &source : program.sources) built_.sources.push_back(outputs[normal(source)]);
   }
 
@@ -119,11 +122,12 @@ Translation translateProgram(const Program &program, const TranslateOptions &opt
   const std::optional<host::Rules> rules = host::loadRules(options.ruleFiles, report.diagnostics);
   if (report.diagnostics.hasErrors()) return translation;
   const auto edited = host::editProgram(program, *rules, {program.target, options.scalarOnly, options.demoteDouble},
-                                        options.keepGoing, report);
+                                        {options.keepGoing, options.hasOtherCallers, options.overrideFolder}, report);
   if (!edited) return translation;
 
   Layout layout(program, *edited, options.inRoot.empty() ? rootFor(program, *edited) : normal(options.inRoot),
                 translation);
+  translation.root = layout.root();
   addSupportHeaders(edited->headers, layout);
   layout.add({"CMakeLists.txt", buildFileText(layout.built(), findNeeds(*edited))});
   addManifest(translation, layout);

@@ -1,6 +1,7 @@
 #include "translator/report/Print.h"
 
 #include "common/Files.h"
+#include "translator/report/Escape.h"
 
 #include <iostream>
 
@@ -10,17 +11,11 @@ namespace {
 constexpr int kReportSchema = 1;
 constexpr size_t kMaxQuotedLine = 240;
 
-/// Keeps a source's control characters from reaching the terminal.
-std::string printable(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return (c < ' ' && c != '\t' && c != '\n') || c == 0x7f; }, '?');
-  return text;
-}
-
 std::string describe(const SourcePlace &place) {
   if (place.file.empty()) return "cu2asc";
   std::string text = place.file;
   if (place.line != 0) text += llvm::formatv(":{0}:{1}", place.line, std::max(place.column, 1U));
-  return printable(text);
+  return forTerminal(text);
 }
 
 /// Quotes source lines, reading each file once.
@@ -36,7 +31,7 @@ public:
     if (place.line > file->second.size()) return;
     const std::string &line = file->second[place.line - 1];
     if (line.empty() || line.size() > kMaxQuotedLine) return;
-    out << llvm::formatv("{0,5} | {1}\n", place.line, printable(line)).str();
+    out << llvm::formatv("{0,5} | {1}\n", place.line, forTerminal(line)).str();
     if (place.column == 0) return;
     std::string indent;
     for (const char c : line.substr(0, place.column - 1))
@@ -72,8 +67,11 @@ nlohmann::json toJson(const KernelReport &kernel) {
   entry.update({{"name", kernel.name}, {"lowering", toString(kernel.lowering)}});
   for (const KernelVariant &variant : kernel.variants)
     entry["variants"].push_back({{"entry", variant.entry}, {"lowering", toString(variant.lowering)}});
+  if (kernel.isHandWritten) entry["hand_written"] = true;
+  if (!kernel.cLaunchers.empty()) entry["c_launchers"] = kernel.cLaunchers;
   if (kernel.run)
     entry.update({{"launches", kernel.run->launches},
+                  {"ub_bytes", kernel.run->localBytes},
                   {"cores", kernel.run->cores},
                   {"estimated_us", kernel.run->estimatedMicroseconds},
                   {"launch_us", kernel.run->launchMicroseconds}});
@@ -91,6 +89,7 @@ std::string_view toString(Verdict verdict) {
   case Verdict::Fault: return "fault";
   case Verdict::Refused: return "refused";
   case Verdict::Inconclusive: return "inconclusive";
+  case Verdict::TooSlow: return "too-slow";
   }
   return {};
 }
@@ -117,7 +116,8 @@ int exitCode(Verdict verdict) {
   case Verdict::Equivalent:
   case Verdict::Ran: return 0;
   case Verdict::Different:
-  case Verdict::Fault: return 1;
+  case Verdict::Fault:
+  case Verdict::TooSlow: return 1;
   case Verdict::Refused: return 2;
   case Verdict::Inconclusive: return 3;
   }
@@ -129,11 +129,11 @@ void printDiagnostics(std::ostream &out, const Diagnostics &diagnostics) {
   std::set<std::string> explained;
   for (const Diagnostic &diagnostic : diagnostics.all()) {
     const DiagnosticKind &kind = *findDiagnosticKind(diagnostic.id);
-    out << describe(diagnostic.place) << ": " << toString(kind.severity) << ": " << printable(diagnostic.message)
+    out << describe(diagnostic.place) << ": " << toString(kind.severity) << ": " << forTerminal(diagnostic.message)
         << " [" << diagnostic.id << "]\n";
     quoter.quote(out, diagnostic.place);
     for (const RelatedPlace &related : diagnostic.related) {
-      out << describe(related.place) << ": note: " << printable(related.message) << '\n';
+      out << describe(related.place) << ": note: " << forTerminal(related.message) << '\n';
       quoter.quote(out, related.place);
     }
     if (explained.insert(kind.id).second) out << "  cause: " << kind.cause << "\n  fix: " << kind.fix << '\n';

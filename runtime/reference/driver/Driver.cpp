@@ -94,12 +94,14 @@ void buildDeviceSide(const Program &program, const Respell &respell, const fs::p
   writeObject(module, *machine, object);
 }
 
-bool readsStandardInput(const fs::path &object) {
-  auto binary = llvm::cantFail(llvm::object::ObjectFile::createObjectFile(object.string()));
-  return llvm::any_of(binary.getBinary()->symbols(), [](const llvm::object::SymbolRef &symbol) {
-    const llvm::StringRef name = llvm::cantFail(symbol.getName());
-    return llvm::is_contained({"stdin", "_ZSt3cin", "scanf", "getchar", "read"}, name) || name.ends_with("_scanf");
-  });
+std::set<std::string> symbolsOf(const std::vector<fs::path> &objects) {
+  std::set<std::string> names;
+  for (const fs::path &object : objects) {
+    auto binary = llvm::cantFail(llvm::object::ObjectFile::createObjectFile(object.string()));
+    for (const llvm::object::SymbolRef &symbol : binary.getBinary()->symbols())
+      names.emplace(llvm::cantFail(symbol.getName()));
+  }
+  return names;
 }
 
 bool link(const Program &program, const std::vector<fs::path> &objects, const fs::path &executable,
@@ -154,7 +156,7 @@ std::optional<Built> build(const Program &program, const Respell &respell, const
   const bool linked = !all.hasErrors() && link(program, objects, executable, all);
   diagnostics.append(all);
   if (!linked) return std::nullopt;
-  return Built{llvm::any_of(objects, readsStandardInput)};
+  return Built{symbolsOf(objects)};
 }
 
 } // namespace cu2asc::reference

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <set>
 
 namespace cu2asc::reference {
 
@@ -14,7 +15,7 @@ namespace cu2asc::reference {
 using Respell = std::function<std::string(std::string)>;
 
 struct Built {
-  bool readsStandardInput = false;
+  std::set<std::string> symbols; ///< That the program's own code defines or calls.
 };
 
 /// Gives nothing after adding an error. Object files are left beside the executable.

@@ -119,6 +119,7 @@ void runBlocksTogether(const Launch &launch) {
 } // namespace
 
 void run(const Launch &launch) {
+  if (!world::admitLaunch(launch.kernel, launch.kernel->symbol.name)) return;
   running = launch.kernel;
   for (std::size_t i = 0; i < running->parameters.size(); ++i) {
     for (const PointerField &field : running->parameters[i].pointers) {

@@ -28,6 +28,7 @@ std::deque<ExportedKernel> &exportedKernels() {
 void runOn(Stream *stream, const std::function<void()> &body, uint32_t blocks) {
   if (blocks == 0 || blocks > kMostBlocks)
     fail("bad-launch", text("a launch has 1 to ", kMostBlocks, " blocks, not ", blocks));
+  if (!world::admitPlannedLaunch()) return;
   kernelDevice = stream ? stream->context->device : nullptr;
   isKernelThread = true;
   const std::vector<Region *> regions = runKernel(body, blocks);

@@ -64,8 +64,8 @@ std::string outputOf(std::vector<std::string> command) {
 }
 
 bool isProgramSource(const std::string &file) {
-  return file.starts_with('/') && !file.starts_with("/usr/") && !file.starts_with(CU2ASC_API_FOLDER) &&
-         access(file.c_str(), R_OK) == 0;
+  return file.starts_with('/') && !file.starts_with("/usr/") &&
+         file.find("/runtime/simulator/include/") == std::string::npos && access(file.c_str(), R_OK) == 0;
 }
 
 } // namespace

@@ -76,6 +76,8 @@ struct Registers {
 struct Core {
   Core() : unified(Hardware::UB) {}
 
+  uint32_t mostUnifiedBytes = 0; ///< That the running block has taken.
+
   void startBlock();
   /// Reports what the kernel left unfinished.
   void endBlock();

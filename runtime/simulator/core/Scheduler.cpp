@@ -65,7 +65,7 @@ public:
     body_ = &body;
     freeAt_.assign(std::min(blocks, kernel.residentBlocks()), 0);
     occupants_.assign(freeAt_.size(), 0);
-    lastEnd_ = idlePolls_ = writesSeen_ = 0;
+    lastEnd_ = idlePolls_ = writesSeen_ = unifiedBytes_ = 0;
     startGlobalChecks(blocks * kernel.coresPerBlock());
     resetCrossCoreState();
     for (uint32_t next = 0; next < blocks || !active_.empty();) {
@@ -139,6 +139,7 @@ private:
     noteCoreStarted();
     (*body_)();
     core.endBlock();
+    unifiedBytes_ = std::max(unifiedBytes_, std::exchange(core.mostUnifiedBytes, 0));
     noteCoreFinished();
     --occupants_[place];
     const uint64_t end = core.startCycle + cu2asc_scalar_cycles;
@@ -194,6 +195,8 @@ private:
       if (const uint64_t cycles = busy_[lastSlot_][pipe]; cycles != 0 || pipe == kPipeS)
         launch.busy.push_back({nameOf(Pipe(pipe)), static_cast<double>(cycles) / device.megahertz});
     launch.laneLoopMicroseconds = static_cast<double>(laneCycles_[lastSlot_]) / device.megahertz;
+    launch.localBytes = unifiedBytes_;
+    launch.localCapacity = device.usableUnifiedBytes;
     if (isTracing()) traceLaunch(kernel.name, launch.launchMicroseconds, launch.estimatedMicroseconds);
     if (options().hasOriginal) unguardAll();
     world::recordLaunch(launch);
@@ -207,7 +210,7 @@ private:
   std::vector<std::array<uint64_t, kPipes>> busy_; ///< By physical core.
   std::vector<uint64_t> laneCycles_;
   uint64_t lastEnd_ = 0, idlePolls_ = 0, writesSeen_ = 0;
-  uint32_t lastSlot_ = 0;
+  uint32_t lastSlot_ = 0, unifiedBytes_ = 0;
 };
 
 Scheduler &scheduler() {

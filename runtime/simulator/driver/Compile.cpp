@@ -137,7 +137,8 @@ std::vector<std::string> commandLine(const fs::path &source, const fs::path &obj
     });
     if (suitsPrecompiled && source.extension() == ".asc")
       command.insert(command.end(),
-                     {"-include-pch", libraryPath("ascendc.pch").string(), "-Xclang", "-fno-validate-pch"});
+                     {"-include-pch", libraryPath("ascendc.pch").string(), "-Xclang", "-fno-validate-pch", "-Xclang",
+                      "-isysroot", "-Xclang", apiFolder()}); // Its paths are relative, so it can be installed.
     command.insert(command.end(), {"-x", "c++"});
     if (!suitsPrecompiled && source.extension() == ".asc")
       command.insert(command.end(), {"-include", "ascendc/builtins.h"});

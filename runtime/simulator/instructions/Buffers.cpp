@@ -23,6 +23,7 @@ void updateScalarLimit() {
   const Buffers &buffers = core().buffers;
   const uint32_t end = std::max(buffers.placedEnd, buffers.used[static_cast<size_t>(Hardware::UB)]);
   core().scalarLimit = end != 0 ? end : core().unified.size;
+  core().mostUnifiedBytes = std::max(core().mostUnifiedBytes, end);
 }
 
 Pool &poolAt(uint32_t pool) {

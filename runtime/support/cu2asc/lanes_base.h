@@ -23,7 +23,7 @@ public:
 
   /// `capacity` is a multiple of 256 lanes, at most 8192. Each tensor takes 4 bytes a lane, and `kBankOffset`, which
   /// also lets a comparison of part of it run on to a whole repeat.
-  __aicore__ inline void Init(AscendC::TPipe &pipe, uint32_t capacity, uint32_t tensors, bool laneNumbers) {
+  __aicore__ inline void Init(AscendC::TPipe &pipe, uint32_t capacity, uint32_t tensors, bool laneNumbers = false) {
     capacity_ = capacity;
     tensors_ = tensors;
     if (tensors == 0 && !laneNumbers) return;

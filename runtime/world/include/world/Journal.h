@@ -24,7 +24,10 @@ struct Settings {
   bool replay = false; ///< After each launch, record its results and replace them with the plan's.
   std::vector<std::uint32_t> racyAllocations; ///< The plan's numbers for those that the original itself races on.
 
+  std::uint64_t maxLaunches = 0; ///< Of each kernel; the rest are skipped. 0 for all.
+
   // For the reference only.
+  bool recordFileReads = false;
   bool recordEachLaunch = false;
   bool reverseThreads = false;
   bool findGlobalRaces = false;
@@ -108,7 +111,17 @@ struct Suspicion {
   std::uint32_t allocation = kNoAllocation;
 };
 
-using Event = std::variant<AllocationEvent, Observation, Launch, Fault, Notice, Suspicion>;
+struct SkippedLaunch {
+  std::uint64_t attempt = 0; ///< Counts the launches that ran too.
+  std::string kernel;
+};
+
+/// A file that the program read or looked for, on which its results may depend.
+struct FileRead {
+  std::string path;
+};
+
+using Event = std::variant<AllocationEvent, Observation, Launch, Fault, Notice, Suspicion, SkippedLaunch, FileRead>;
 
 struct Journal {
   std::vector<AllocationEvent> allocations;
@@ -117,6 +130,8 @@ struct Journal {
   std::optional<Fault> fault;
   std::set<Notice> notices;
   std::vector<Suspicion> suspicions;
+  std::vector<SkippedLaunch> skippedLaunches;
+  std::set<std::string> filesRead;
 
   bool has(Notice notice) const { return notices.contains(notice); }
 };
@@ -127,7 +142,7 @@ Settings decodeSettings(std::string_view text);
 /// One line of a journal.
 std::string encode(const Event &event);
 
-/// Ignores a last line that was cut short.
+/// Ignores a last line that was cut short. Throws if another is no event.
 Journal decodeJournal(std::string_view text);
 
 } // namespace cu2asc::world

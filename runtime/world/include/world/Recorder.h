@@ -17,4 +17,7 @@ void observe(Observation observation, const std::byte *start, const Tag *tags);
 
 std::uint64_t launchCount();
 
+/// Call before a launch. False if the kernel has had all that `--max-launches` allows.
+bool admitLaunch(const void *kernel, const std::string &name);
+
 } // namespace cu2asc::world

@@ -69,7 +69,12 @@ struct Launch {
   double launchMicroseconds = 0;    ///< The fixed cost.
   std::vector<PipeTime> busy;       ///< On the core that finished last.
   double laneLoopMicroseconds = 0;  ///< There, with the vector unit idle while scalar code works on its results.
+  std::uint64_t localBytes = 0;     ///< The most UB that a core took.
+  std::uint64_t localCapacity = 0;
 };
+
+/// Call before a launch on the simulator. False if `--max-launches` made the reference skip its counterpart.
+bool admitPlannedLaunch();
 
 /// Call when a launch has run.
 void recordLaunch(const Launch &launch);

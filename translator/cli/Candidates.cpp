@@ -1,0 +1,138 @@
+#include "translator/cli/Candidates.h"
+
+#include "translator/cases/Harness.h"
+#include "translator/host/Includes.h"
+#include "translator/project/Inputs.h"
+#include "translator/project/Manifest.h"
+
+namespace cu2asc::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path normal(const fs::path &path) { return fs::absolute(path).lexically_normal(); }
+
+std::optional<verify::Candidate> readCandidate(const fs::path &folder, Program flags, Diagnostics &diagnostics) {
+  flags.sources = {folder};
+  std::optional<Program> program = collectProgram(std::move(flags), diagnostics);
+  if (!program) return std::nullopt;
+  // The original may lie beside a translation that was written by hand.
+  std::erase_if(program->sources, [](const fs::path &source) { return source.extension() == ".cu"; });
+  if (program->sources.empty())
+    diagnostics.add("invalid-input", {folder.string()}, "this folder holds no Ascend C source");
+  const std::optional<Manifest> manifest = readManifest(folder, diagnostics);
+  if (diagnostics.hasErrors()) return std::nullopt;
+  return verify::Candidate{*program, manifest ? manifest->kernels : std::vector<KernelReport>()};
+}
+
+/// The folder mirrors some folder above the source, so the longest tail of the source's path that it has is the one.
+std::optional<fs::path> counterpartIn(const fs::path &folder, const fs::path &source) {
+  const fs::path whole = host::outputName(normal(source)).relative_path();
+  for (auto first = whole.begin(); first != whole.end(); ++first) {
+    fs::path path = folder;
+    for (const fs::path &part : llvm::make_range(first, whole.end())) path /= part;
+    if (std::error_code ignored; fs::is_regular_file(path, ignored)) return path;
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+std::optional<verify::Candidate> Candidates::translateAfresh(const Program &original, const TranslateOptions &options,
+                                                             Diagnostics &diagnostics) {
+  Translation translation = translateProgram(original, options);
+  diagnostics.append(translation.report.diagnostics);
+  if (translation.files.empty() || !writeTranslation(translation, scratch_.path(), false, diagnostics))
+    return std::nullopt;
+  files_ = std::move(translation.files);
+  Diagnostics problems;
+  const std::optional<verify::Candidate> candidate =
+      readCandidate(scratch_.path(), {.target = original.target, .linkFlags = original.linkFlags}, problems);
+  diagnostics.append(problems);
+  if (!candidate) return std::nullopt;
+  return verify::Candidate{candidate->program, translation.report.kernels, /*isFresh=*/true};
+}
+
+std::optional<verify::Candidate> Candidates::readUsers(const std::vector<fs::path> &originals,
+                                                       Diagnostics &diagnostics) {
+  std::optional<verify::Candidate> candidate = readCandidate(options_.against, options_.program.flags, diagnostics);
+  files_.clear();
+  if (!candidate) return std::nullopt;
+  for (const fs::path &source : originals) {
+    const std::optional<fs::path> counterpart = counterpartIn(options_.against, source);
+    if (!counterpart) continue;
+    files_.push_back(
+        {counterpart->lexically_relative(options_.against), readFile(*counterpart).value_or(""), normal(source)});
+    // The manifest has places from the root of the sources, which need not be the working folder.
+    for (KernelReport &kernel : candidate->kernels)
+      if (host::outputName(kernel.place.file) == files_.back().path) kernel.place.file = source.string();
+  }
+  return candidate;
+}
+
+std::optional<verify::Candidate> Candidates::ofProgram(const Program &original, Diagnostics &diagnostics) {
+  return options_.against.empty() ? translateAfresh(original, options_.translate, diagnostics)
+                                  : readUsers(original.sources, diagnostics);
+}
+
+std::optional<verify::Candidate> Candidates::ofHarness(const Program &original, const fs::path &subject,
+                                                       Diagnostics &diagnostics) {
+  TranslateOptions options = options_.translate;
+  options.hasOtherCallers = true;
+  options.inRoot = "/";
+  options.keepGoing = !options_.against.empty(); // Only the harness is then wanted of the translation.
+  Diagnostics found;
+  const std::optional<verify::Candidate> fresh = translateAfresh(original, options, found);
+  const fs::path harness = normal(original.sources.front());
+  std::erase_if(files_, [&](const OutputFile &file) { return file.source == harness; });
+  if (!fresh || options_.against.empty()) {
+    // The program's other kernels are beside the point.
+    for (const Diagnostic &diagnostic : found.all())
+      if (diagnostic.id != "unreached-code") diagnostics.add(diagnostic);
+    return fresh;
+  }
+
+  std::vector<fs::path> originals = original.sources;
+  originals.front() = subject;
+  std::optional<verify::Candidate> candidate = readUsers(originals, diagnostics);
+  const std::optional<fs::path> counterpart = counterpartIn(options_.against, subject);
+  if (candidate && !counterpart)
+    diagnostics.add("invalid-input", {options_.against.string()},
+                    "this folder has no " + host::outputName(subject).filename().string());
+  if (!candidate || !counterpart) return std::nullopt;
+  // The harness includes the fresh translation of the subject, so that file is made to lead to the user's.
+  const auto mirrored = [&](const fs::path &source) {
+    return scratch_ / host::outputName(normal(source)).relative_path();
+  };
+  if (const std::error_code error = writeFile(mirrored(subject), cases::includeLine(*counterpart)))
+    throw std::system_error(error);
+  Program &program = candidate->program;
+  std::erase_if(program.sources, [&](const fs::path &source) { return normal(source) == normal(*counterpart); });
+  program.sources.push_back(mirrored(harness));
+  program.includeFolders.push_back(options_.against);
+  program.includeFolders.push_back(scratch_.path());
+  program.definitions.emplace_back(cases::kHiddenMain);
+  return candidate;
+}
+
+void Candidates::relocate(Report &report) const {
+  std::map<fs::path, fs::path> originals;
+  for (const OutputFile &file : files_)
+    if (!file.source.empty() && readFile(file.source) == file.bytes)
+      originals[normal(scratch_ / file.path)] = file.source;
+  const auto move = [&](SourcePlace &place) {
+    if (!place.file.starts_with('/')) return;
+    const auto original = originals.find(normal(place.file));
+    place.file = fromWorkingFolder(original == originals.end() ? fs::path(place.file) : original->second);
+  };
+  Diagnostics moved;
+  for (Diagnostic diagnostic : report.diagnostics.all()) {
+    move(diagnostic.place);
+    for (RelatedPlace &related : diagnostic.related) move(related.place);
+    moved.add(std::move(diagnostic));
+  }
+  report.diagnostics = std::move(moved);
+  for (KernelReport &kernel : report.kernels) move(kernel.place);
+}
+
+} // namespace cu2asc::cli

@@ -26,6 +26,12 @@ TEST_P(Sample, CheckedInTranslationIsCurrentAndEquivalent) {
 INSTANTIATE_TEST_SUITE_P(All, Sample, testing::Values("flip", "vector_add", "vec_mul"),
                          [](const auto &info) { return info.param; });
 
+TEST(Library, CheckedInTranslationIsCurrent) {
+  const ScratchFolder scratch;
+  ASSERT_EQ(runTool({"translate", "--project", sourcePath("samples/library"), "-o", scratch.path()}).exitCode, 0);
+  EXPECT_EQ(readFile(sourcePath("samples/library/ascend/kernels.asc")), readFile(scratch / "kernels.asc"));
+}
+
 std::string image(int width, int height, bool isMirrored) {
   std::string bytes = "P6\n" + std::to_string(width) + " " + std::to_string(height) + "\n255\n";
   for (int y = 0; y < height; ++y)

@@ -79,7 +79,10 @@ private:
         return shrinkFrom(sizes);
       }
       const Diagnostic *error = firstError(outcome);
-      if (!error) continue;
+      if (!error) {
+        llvm::append_range(result_.sweptLaunches, outcome.launches);
+        continue;
+      }
       Report &report = result_.outcome.report;
       if (error->id == "limit-reached") {
         report.diagnostics.add(error->id, {}, error->message + ", at " + cases::describe(sizes));

@@ -9,6 +9,7 @@ struct CaseOutcome {
   verify::Outcome outcome; ///< At the sizes given, or at the smallest that failed.
   std::vector<std::pair<cases::Sizes, Verdict>> trials;
   std::optional<cases::Sizes> smallestFailing;
+  std::vector<world::Launch> sweptLaunches; ///< Those at other sizes.
 };
 
 /// Throws `BadCase`.

@@ -7,6 +7,7 @@
 #include "translator/report/Print.h"
 
 #include <iostream>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace cu2asc::cli {
@@ -92,6 +93,27 @@ void applyEstimateLimits(const VerifyOptions &options, Report &report) {
   }
 }
 
+/// Code that a person may have changed is shown right only where it ran.
+void reportWhatDidNotRun(const VerifyOptions &options, const std::vector<OutputFile> &files, CaseOutcome &result) {
+  Report &report = result.outcome.report;
+  if (report.verdict != Verdict::Equivalent) return;
+  std::set<std::string> started;
+  for (const world::Launch &launch : llvm::concat<world::Launch>(result.outcome.launches, result.sweptLaunches))
+    started.insert(launch.kernel);
+  for (const KernelReport &kernel : report.kernels) {
+    if ((options.against.empty() && !kernel.isHandWritten) || (options.testCase.isGiven() && !kernel.run)) continue;
+    std::vector<std::string> idle;
+    for (const KernelVariant &variant : kernel.variants) {
+      const auto defines = [&](const OutputFile &file) {
+        return llvm::StringRef(file.bytes).contains(variant.entry + '(');
+      };
+      if (!started.contains(variant.entry) && llvm::any_of(files, defines)) idle.push_back(variant.entry);
+    }
+    if (!idle.empty())
+      report.diagnostics.add("not-run", kernel.place, "this check never started " + llvm::join(idle, " or "));
+  }
+}
+
 CaseOutcome verifyEither(const VerifyOptions &options, verify::Request request, Candidates &candidates,
                          std::string &name) {
   CaseOutcome refusal;
@@ -136,6 +158,7 @@ CheckResult runCheck(const std::string &name, const VerifyOptions &options, cons
   }
   Report &report = result.outcome.report;
   candidates.relocate(report);
+  reportWhatDidNotRun(options, candidates.files(), result);
   applyEstimateLimits(options, report);
 
   if (options.showOutput) std::cout << result.outcome.output << std::flush;

@@ -32,6 +32,12 @@ bool isWithinWidth(const ExprPtr &amount, Type shifted) {
   return amount->isConstant() && amount->bits < std::max(bitsOf(shifted), 32U);
 }
 
+/// A conversion that C++ makes by itself beside an `int64_t`.
+bool widens(const Expr &value) {
+  return value.op == Op::Convert && value.type == Type::I64 && isInteger(value.operands[0]->type) &&
+         sizeOf(value.operands[0]->type) < 8;
+}
+
 } // namespace
 
 std::string typeName(Type type) {
@@ -217,7 +223,9 @@ ExprPrinter::Term ExprPrinter::arithmeticTerm(const Expr &expr) {
                            kSum);
     // The other operand gives a literal its type.
     const bool isBare = value->isConstant() && !(index == 0 && (isShift || operands[1]->isConstant()));
-    const Term printed = isBare ? constantTerm(*value, false) : term(value);
+    const Expr &other = *operands[1 - index];
+    const bool isWidenedByOther = widens(*value) && !isShift && !other.isConstant() && !(index == 0 && widens(other));
+    const Term printed = isBare ? constantTerm(*value, false) : term(isWidenedByOther ? value->operands[0] : value);
     // People do not remember how shifts and bit operators bind, nor how && does against ||.
     if (index == 0 && value->op == op && !isComparison(op)) return printed.text;
     if (precedence == kShift || precedence == kBitwise) return operand(printed, kUnary);
@@ -233,10 +241,6 @@ ExprPrinter::Term ExprPrinter::helperCall(const std::string &function, const std
   std::vector<std::string> texts;
   const bool typeIsSpelled =
       function.find("::min<") != std::string::npos || function.find("::max<") != std::string::npos;
-  const auto widens = [](const Expr &value) {
-    return value.op == Op::Convert && value.type == Type::I64 && isInteger(value.operands[0]->type) &&
-           sizeOf(value.operands[0]->type) < 8;
-  };
   for (const ExprPtr &argument : arguments)
     texts.push_back(typeIsSpelled && argument->isConstant() ? constantTerm(*argument, false).text
                     : typeIsSpelled && widens(*argument)    ? print(argument->operands[0])

@@ -62,15 +62,20 @@ public:
   }
 
   void replace(const Function &kernel) {
-    if (installOverride(kernel, context_)) return;
     const std::string name = kernel.declaration->getNameAsString();
     const std::vector<const FunctionDecl *> &definitions = deviceSideOf(kernel);
     KernelSource source{.launchParameter = launchNameFor(*kernel.declaration)};
-    addLaunchParameter(parameterListOf(kernel), source.launchParameter);
     if (!definitions.empty()) {
       source.definition = definitions.front();
       source.instances = instancesOf(definitions);
     }
+    const std::size_t reported = context_.report.kernels.size();
+    if (installOverride(kernel, context_)) {
+      if (isLibrary_ && context_.report.kernels.size() > reported)
+        addCLaunchers(kernel, source, context_.report.kernels.back());
+      return;
+    }
+    addLaunchParameter(parameterListOf(kernel), source.launchParameter);
     if (!definitions.empty() && source.instances.empty())
       return leaveOut(kernel, source, "the program instantiates it nowhere");
     source.findDefinition = [&](const FunctionDecl &declared) {

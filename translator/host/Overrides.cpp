@@ -70,7 +70,8 @@ bool installOverride(const Function &kernel, Context &context) {
   context.overrides.push_back({absoluteNormal(path), absoluteNormal(file.path).parent_path() / copy, *text,
                                kernel.whole.start().place(), file.placeAt(end)});
 
-  context.report.diagnostics.add("kernel-overridden", place, "'" + name + "' is taken from " + path.string());
+  context.report.diagnostics.add("kernel-overridden", place,
+                                 "'" + name + "' is taken from " + fromWorkingFolder(path).string());
   const Lowering lowering = apparentLowering(tokens);
   context.report.kernels.push_back({name, place, lowering, entriesOf(tokens, lowering)});
   context.report.kernels.back().isHandWritten = true;

@@ -130,7 +130,11 @@ int cu2ascPrint(Site, const char *format, const std::byte *arguments) {
   return packed.count();
 }
 
-void *cu2ascAllocate(Site, std::size_t bytes) { return allocateRegion(bytes, world::MemoryKind::Device); }
+void *cu2ascAllocate(Site, std::size_t bytes) {
+  void *memory = allocateRegion(bytes, world::MemoryKind::Device);
+  if (Region *region = findRegion(memory)) region->isKernelsOwn = true;
+  return memory;
+}
 
 void cu2ascFree(Site site, void *pointer) {
   if (pointer && !releaseRegion(pointer)) failAt(site, "cuda-use-after-free", "'free' of memory that is not allocated");

@@ -55,7 +55,9 @@ void observe(Region &region, Occasion occasion, const std::byte *start, Rows sha
   world::observe(std::move(observation), start, region.tagsAt(start));
 }
 
-void observeWhole(Region &region, Occasion occasion) { observe(region, occasion, region.base, {region.size}); }
+void observeWhole(Region &region, Occasion occasion) {
+  if (!region.isKernelsOwn) observe(region, occasion, region.base, {region.size});
+}
 
 /// A result that nothing went on to use is still a result. One that a later kernel read was only a step.
 void observeIfUnread(Region &region) {

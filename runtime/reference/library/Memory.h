@@ -18,6 +18,7 @@ struct Region {
   const world::Allocation *allocation;
   bool isRegisteredHost = false;
   bool isManagedVariable = false;
+  bool isKernelsOwn = false; ///< From `malloc` or `new` in a kernel, and so out of the host's reach.
   Mapping tags;
   std::map<std::size_t, world::View> views;
   std::atomic<std::uint64_t> writtenAt = 0;

@@ -1,0 +1,13 @@
+add_library(cu2asc_fuzzed STATIC Parsers.cpp)
+target_link_libraries(cu2asc_fuzzed PUBLIC cu2asc_cases cu2asc_harness cu2asc_project cu2asc_verify cu2asc_journal)
+target_precompile_headers(cu2asc_fuzzed REUSE_FROM cu2asc_base_pch)
+cu2asc_test(fuzz LINKS cu2asc_fuzzed)
+
+add_library(fuzz_entry OBJECT Entry.cpp)
+target_link_libraries(fuzz_entry PUBLIC cu2asc_fuzzed)
+if(CU2ASC_SANITIZE MATCHES fuzzer-no-link)
+  add_executable(fuzz)
+  target_link_libraries(fuzz PRIVATE fuzz_entry)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer)
+  set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endif()

@@ -10,11 +10,16 @@ json parseSettings(std::string_view text) try {
   if (text.size() > kMostBytes) throw std::runtime_error("it is larger than the limit of 1 MiB");
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
     throw std::runtime_error("it is UTF-16; save it as UTF-8");
-  const auto limitDepth = [](int depth, json::parse_event_t, json &) {
+  std::vector<std::set<std::string>> keys; // Of each open object.
+  const auto check = [&](int depth, json::parse_event_t event, const json &parsed) {
+    if (event == json::parse_event_t::object_start) keys.emplace_back();
+    if (event == json::parse_event_t::object_end) keys.pop_back();
+    if (event == json::parse_event_t::key && !keys.back().insert(parsed).second)
+      throw std::runtime_error("it gives '" + parsed.get<std::string>() + "' twice");
     if (depth > kMostLevels) throw std::runtime_error("it is nested deeper than the limit of 16 levels");
     return true;
   };
-  json settings = json::parse(text, limitDepth, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+  json settings = json::parse(text, check, /*allow_exceptions=*/true, /*ignore_comments=*/true);
   if (!settings.is_object()) throw std::runtime_error("it must be a JSON object");
   return settings;
 } catch (const json::exception &error) {

@@ -6,8 +6,8 @@
 namespace cu2asc_case {
 
 struct CaseBuffer {
-  size_t byteCount;
-  char *onHost;
+  size_t realBytes, byteCount;
+  char *bufferName, *onHost, *firstBytes;
   void *onDevice;
 };
 
@@ -35,10 +35,15 @@ dim3 readShape() {
 
 void readBuffer(CaseBuffer &oneBuffer) {
   const bool staysOnHost = readWord() != 0;
+  oneBuffer.realBytes = readWord();
+  oneBuffer.bufferName = readBytes(readWord());
   oneBuffer.byteCount = readWord();
   oneBuffer.onHost = readBytes(oneBuffer.byteCount);
   oneBuffer.onDevice = nullptr;
-  if (staysOnHost) return;
+  if (staysOnHost) {
+    oneBuffer.firstBytes = (char *)memcpy(malloc(oneBuffer.byteCount), oneBuffer.onHost, oneBuffer.byteCount);
+    return;
+  }
   if (cudaMalloc(&oneBuffer.onDevice, oneBuffer.byteCount) != cudaSuccess) abort();
   cudaMemcpy(oneBuffer.onDevice, oneBuffer.onHost, oneBuffer.byteCount, cudaMemcpyHostToDevice);
 }
@@ -71,13 +76,29 @@ template <class ArgumentType> ArgumentType &argumentAt(size_t i) { return *(Argu
 void showInteger(long long returnedValue) { printf("returned %lld\n", returnedValue); }
 void showReal(double returnedValue) { printf("returned %.16e\n", returnedValue); }
 
+// What the call wrote in host memory is printed, since nothing else would show it.
+void showChanges(const CaseBuffer &oneBuffer) {
+  const size_t stepBytes = oneBuffer.realBytes == 0 ? 1 : oneBuffer.realBytes;
+  for (size_t i = 0; i < oneBuffer.byteCount / stepBytes; ++i) {
+    const char *valueBytes = oneBuffer.onHost + i * stepBytes;
+    if (memcmp(valueBytes, oneBuffer.firstBytes + i * stepBytes, stepBytes) == 0) continue;
+    if (oneBuffer.realBytes == 0)
+      printf("byte %zu of %s is %d\n", i, oneBuffer.bufferName, (unsigned char)*valueBytes);
+    else
+      printf("%s[%zu] is %.16e\n", oneBuffer.bufferName, i,
+             stepBytes == sizeof(float) ? *(const float *)valueBytes : *(const double *)valueBytes);
+  }
+}
+
 // Inputs come back too, which shows a translation that writes where it should not.
 int copyBack() {
-  if (cudaGetLastError() != cudaSuccess) return puts("a launch or a call failed; check the grid and the block"), 1;
+  if (cudaGetLastError() != cudaSuccess) return 1;
   cudaDeviceSynchronize();
   for (size_t i = 0; i < bufferCount; ++i)
     if (const CaseBuffer &oneBuffer = caseBuffers[i]; oneBuffer.onDevice)
       cudaMemcpy(oneBuffer.onHost, oneBuffer.onDevice, oneBuffer.byteCount, cudaMemcpyDeviceToHost);
+    else
+      showChanges(oneBuffer);
   return 0;
 }
 

@@ -105,7 +105,13 @@ void reportComparison(const Comparison &comparison, const Recording &original, c
   if (original.journal.has(world::Notice::WroteHostMemory))
     reporter.say("compared-by-output", {},
                  "kernels write a managed variable or registered host memory, whose bytes were not compared");
-  outcome.comparedBytes = comparison.resultBytes;
+  if (original.journal.has(world::Notice::LaunchFailed))
+    reporter.say("launch-failed", {}, "a launch of the CUDA program has a shape that CUDA rejects, and did not run");
+  std::size_t uncompared = 0;
+  for (const MemoryFinding &finding : comparison.memory)
+    if (finding.array.agreement == Agreement::Unordered)
+      uncompared += finding.observation->bytes * finding.observation->rows;
+  outcome.comparedBytes = comparison.resultBytes - std::min(uncompared, comparison.resultBytes);
 
   Verdict &verdict = outcome.report.verdict;
   verdict = comparison.agreement() == Agreement::Different ? Verdict::Different : Verdict::Inconclusive;

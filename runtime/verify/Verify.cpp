@@ -3,7 +3,7 @@
 #include "common/Files.h"
 #include "runtime/verify/Cache.h"
 
-#include <iostream>
+#include <poll.h>
 #include <unistd.h>
 
 namespace cu2asc::verify {
@@ -42,8 +42,8 @@ public:
     if (built) {
       if (request_.input)
         keepInput(*request_.input);
-      else if (readsStandardInput(*built) && !isatty(STDIN_FILENO))
-        keepInput(std::string(std::istreambuf_iterator<char>(std::cin), {}));
+      else if (readsStandardInput(*built) && !isatty(STDIN_FILENO) && !keepStandardInput())
+        return std::move(outcome_);
       original = recordOriginal(*built);
     }
     Diagnostics ofCandidate;
@@ -68,6 +68,27 @@ private:
   void keepInput(std::string_view bytes) {
     input_ = scratch_ / "input";
     if (const std::error_code error = writeFile(input_, bytes)) throw std::system_error(error);
+  }
+
+  /// False if the time ran out first.
+  bool keepStandardInput() {
+    request_.onStage("reading standard input");
+    std::string bytes;
+    std::array<char, 1 << 16> chunk;
+    while (Clock::now() < request_.limits.deadline.value_or(Clock::time_point::max())) {
+      pollfd input{STDIN_FILENO, POLLIN};
+      if (poll(&input, 1, /*timeout=*/200) <= 0) continue;
+      const ssize_t count = read(STDIN_FILENO, chunk.data(), chunk.size());
+      if (count <= 0) {
+        keepInput(bytes);
+        return true;
+      }
+      bytes.append(chunk.data(), count);
+    }
+    outcome_.report.verdict = Verdict::Inconclusive;
+    diagnostics().add("limit-reached", {},
+                      "standard input did not end in time; if the program needs none, add </dev/null");
+    return false;
   }
 
   Process processFor(const fs::path &executable) const {

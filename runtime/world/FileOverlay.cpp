@@ -51,6 +51,8 @@ std::string redirect(const char *path, Use use) {
   if (redirecting || *path == '\0') return path;
   redirecting = true;
   const int error = errno;
+  // Whether a file can be made depends on its folder.
+  if (settings().recordFileReads) record(FileRead{fs::absolute(path).parent_path()});
   if (use != Use::Replace && settings().recordFileReads) record(FileRead{fs::absolute(path)});
   std::string result = locate(path, use);
   errno = error;
@@ -67,6 +69,13 @@ int openFile(const char *path, int flags, va_list rest) {
   const bool creates = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;
   const Use use = (flags & O_ACCMODE) == O_RDONLY && !creates ? Use::Read : Use::Update;
   return openat(AT_FDCWD, redirect(path, use).c_str(), flags, creates ? va_arg(rest, mode_t) : 0);
+}
+
+/// The overlay has no copy of a folder that was there before, so the folder itself would be moved or removed.
+bool isUsersFolder(const std::string &redirected) {
+  struct stat status{};
+  return isScripted() && !redirecting && !redirected.starts_with(settings().overlay) &&
+         fstatat(AT_FDCWD, redirected.c_str(), &status, 0) == 0 && S_ISDIR(status.st_mode);
 }
 
 template <class Function> Function *original(const char *name) {
@@ -120,16 +129,39 @@ extern "C" {
 }
 
 [[gnu::weak]] int rename(const char *from, const char *to) noexcept {
-  return renameat(AT_FDCWD, redirect(from, Use::Update).c_str(), AT_FDCWD, redirect(to, Use::Replace).c_str());
+  const std::string source = redirect(from, Use::Update);
+  const std::string target = redirect(to, Use::Replace);
+  if (!isUsersFolder(source) && !isUsersFolder(target))
+    return renameat(AT_FDCWD, source.c_str(), AT_FDCWD, target.c_str());
+  errno = EACCES;
+  return -1;
 }
 
-[[gnu::weak]] int unlink(const char *path) noexcept {
-  return unlinkat(AT_FDCWD, redirect(path, Use::Update).c_str(), 0);
+[[gnu::weak]] int truncate(const char *path, off_t size) noexcept {
+  static auto *const next = original<decltype(truncate)>("truncate");
+  return next(redirect(path, Use::Update).c_str(), size);
 }
+
+/// `std::filesystem::remove_all` comes here.
+[[gnu::weak]] int unlinkat(int folder, const char *path, int flags) noexcept {
+  static auto *const next = original<decltype(unlinkat)>("unlinkat");
+  if (!isScripted() || redirecting) return next(folder, path, flags);
+  std::error_code ignored;
+  const fs::path start =
+      folder == AT_FDCWD ? fs::path() : fs::read_symlink("/proc/self/fd/" + std::to_string(folder), ignored);
+  const std::string named = start / path;
+  if (fs::absolute(named).string().starts_with(settings().overlay)) return next(folder, path, flags);
+  const std::string target = redirect(named.c_str(), Use::Update);
+  return isUsersFolder(target) ? 0 : next(AT_FDCWD, target.c_str(), flags);
+}
+
+[[gnu::weak]] int unlink(const char *path) noexcept { return unlinkat(AT_FDCWD, path, 0); }
+
+[[gnu::weak]] int rmdir(const char *path) noexcept { return unlinkat(AT_FDCWD, path, AT_REMOVEDIR); }
 
 [[gnu::weak]] int remove(const char *path) noexcept {
-  static auto *const next = original<decltype(remove)>("remove");
-  return next(redirect(path, Use::Update).c_str());
+  const int result = unlink(path);
+  return result != 0 && errno == EISDIR ? rmdir(path) : result;
 }
 
 } // extern "C"

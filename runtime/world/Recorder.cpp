@@ -13,6 +13,7 @@
 #include <mutex>
 #include <set>
 #include <span>
+#include <sys/syscall.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -49,7 +50,7 @@ std::string store(std::span<const std::byte> bytes) {
   const bool kept = file >= 0 && (stored += bytes.size()) <= kStoreLimit && writeAll(file, bytes);
   close(file);
   if (!kept) {
-    unlinkat(AT_FDCWD, path.c_str(), 0);
+    syscall(SYS_unlinkat, AT_FDCWD, path.c_str(), 0); // Past the file overlay.
     record(Notice::StoreFull);
   }
   return name;

@@ -78,7 +78,11 @@ TEST_F(Verify, BlamesAWrongOperationOnTheFirstWrongLaunch) {
   EXPECT_EQ(outcome.verdict(), "different");
   const nlohmann::json expected = {{"kernel", "add"}, {"launch", 1},     {"buffer", "sums"}, {"index", 1},
                                    {"byte", 0},       {"expected", "2"}, {"actual", "1"},    {"count", 998}};
-  EXPECT_EQ(outcome.report.at("differences"), nlohmann::json::array({expected})) << outcome.err;
+  nlohmann::json differences = outcome.report.at("differences");
+  const std::vector<int> map = differences.at(0).at("map");
+  EXPECT_EQ(std::accumulate(map.begin(), map.end(), 0), 998);
+  differences.at(0).erase("map");
+  EXPECT_EQ(differences, nlohmann::json::array({expected})) << outcome.err;
   EXPECT_THAT(outcome.linesOf("different-result"), testing::ElementsAre(2));
 }
 
@@ -226,8 +230,8 @@ TEST_F(Verify, WidensTheToleranceOfALongSumByItsErrorBound) {
 
 constexpr const char *kEarlyOut = R"(
 __global__ void find(const int *keys, int *found, int n) {
-  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n && !*found; i += gridDim.x * blockDim.x) // race
-    if (keys[i] % 1000 == 999) *found = 1;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n && !*found; i += gridDim.x * blockDim.x)
+    if (keys[i] % 1000 == 999) *found = 1; // race
 }
 int main() {
   int *keys, *found;

@@ -41,7 +41,7 @@ TEST_F(Cases, FlagsDescribeATemplateKernelWhichIsSwept) {
   ASSERT_EQ(outcome.verdict(), "equivalent") << outcome.err;
   EXPECT_EQ(outcome.kernel("apply").at("lowering"), "vector");
   EXPECT_EQ(outcome.report.at("compared_bytes"), 2000);
-  EXPECT_THAT(sizesTried(outcome), ElementsAre(1000, 1, 7, 33, 65));
+  EXPECT_THAT(sizesTried(outcome), ElementsAre(1000, 1, 7, 33, 63, 65, 4096000));
 }
 
 TEST_F(Cases, TheSweepFindsADroppedTailAndShrinksIt) {
@@ -59,8 +59,8 @@ TEST_F(Cases, TheSweepFindsADroppedTailAndShrinksIt) {
 TEST_F(Cases, ASizeAtWhichTheOriginalIsFaultyIsNamedAndSkipped) {
   const Outcome outcome = verify("lib.cu --kernel unguarded --grid 'cdiv(n,64)' --block 64 --size n=128 --arg v=n");
   EXPECT_EQ(outcome.verdict(), "equivalent") << outcome.err;
-  EXPECT_THAT(outcome.linesOf("size-skipped"), ElementsAre(11, 11, 11, 11));
-  EXPECT_THAT(outcome.out, HasSubstr("at 0 of 4 other sizes"));
+  EXPECT_THAT(outcome.linesOf("size-skipped"), ElementsAre(11, 11, 11, 11, 11));
+  EXPECT_THAT(outcome.out, HasSubstr("at 1 of 6 other sizes"));
 }
 
 TEST_F(Cases, SavedResultsAreHeldAgainstTheTranslation) {
@@ -82,7 +82,63 @@ TEST_F(Cases, AnEntryRunsThroughTheUsersOwnLauncher) {
   EXPECT_EQ(outcome.report.at("compared_bytes"), 20);
 }
 
+TEST_F(Cases, AResultInHostMemoryIsCompared) {
+  write("lib.cu", std::string(kLibrary) + R"(void first(float *v, float *result) {
+  twice<<<1, 4>>>(v, 4);
+  float value;
+  cudaMemcpy(&value, v, sizeof value, cudaMemcpyDeviceToHost);
+  *result = value;
+})");
+  ASSERT_EQ(translate("lib.cu -o out").exitCode, 0);
+  const std::string words = "lib.cu --entry first --arg v=4 --arg result=1 --range v=3 --against out";
+  EXPECT_THAT(verify(words).err, HasSubstr("name it with --host"));
+  edit("out/lib.asc", "*result = value", "*result = value + 1");
+  const Outcome outcome = verify(words + " --host result");
+  EXPECT_EQ(outcome.verdict(), "different");
+  EXPECT_THAT(outcome.err, HasSubstr("result[0] is 7.0"));
+}
+
+TEST_F(Cases, WhatACallDoesNotShowIsNotEquivalent) {
+  write("lib.cu", std::string(kLibrary) + R"(__global__ void last(int *v) { atomicExch(v, threadIdx.x); }
+int racing(int *v) { last<<<1, 32>>>(v); return 0; }
+int failing(float *v) { twice<<<1, 4>>>(v, 4); twice<<<1, 2000>>>(v, 4); return cudaGetLastError() != cudaSuccess; })");
+  const Outcome failed = verify("lib.cu --entry failing --arg v=4");
+  EXPECT_EQ(failed.verdict(), "inconclusive");
+  EXPECT_THAT(failed.err, HasSubstr("[launch-failed]"));
+
+  ASSERT_EQ(translate("lib.cu -o out").exitCode, 0);
+  edit("out/lib.asc", "last(cu2asc::Launch(1, 32)", "last(cu2asc::Launch(1, 7)");
+  EXPECT_EQ(verify("lib.cu --entry racing --arg v=1 --against out").verdict(), "inconclusive");
+}
+
+TEST_F(Cases, ADeviceVariableThatACaseCannotReachIsNamed) {
+  write("lib.cu", R"(__constant__ float gain;
+__constant__ float unused;
+__device__ float amplified(float x) { return gain * x; }
+__global__ void amplify(float *v) { v[threadIdx.x] = amplified(v[threadIdx.x]); })");
+  EXPECT_THAT(verify("lib.cu --kernel amplify --grid 1 --block 8 --arg v=8").linesOf("variable-out-of-reach"),
+              ElementsAre(1));
+}
+
+TEST_F(Cases, AFlagChangesASizeAndItsParameterTogether) {
+  write("case.json", R"({"version": 1, "kernel": "twice", "grid": 1, "block": 64, "args": {"n": 9, "v": "n"}})");
+  for (const std::string flag : {"--arg", "--size"})
+    EXPECT_EQ(verify("lib.cu --case case.json --no-sweep " + flag + " n=20").report.at("compared_bytes"), 80);
+}
+
+TEST_F(Cases, ALaunchersNameSaysWhichKernelItStarts) {
+  write("lib.cu", R"(namespace a { __global__ void fill(int *v) { *v = 1; } }
+namespace b { template <int k> __global__ void fill(int *v) { *v = k; }
+template __global__ void fill<-1>(int *); template __global__ void fill<1>(int *); }
+__global__ void rows(float (*m)[4]) { m[0][0] = 1; })");
+  const Outcome outcome = translate("lib.cu");
+  EXPECT_THAT(outcome.out, HasSubstr("a_fill_launch\n"));
+  EXPECT_THAT(outcome.out, HasSubstr("b_fill_1_negative_launch, b_fill_1_launch\n"));
+  EXPECT_THAT(outcome.linesOf("no-c-launcher"), ElementsAre(4));
+}
+
 TEST_F(Cases, AMistakeIsRefusedWithItsCure) {
+  write("mask.cu", "__global__ void clear(bool *mask) { *mask = false; }");
   write("ints.npy", npy({1}, "<i4"));
   write("future.json", R"({"version": 2, "kernel": "twice"})");
   write("typo.json", R"({"version": 1, "kernel": "twice", "gird": 1})");
@@ -97,6 +153,8 @@ TEST_F(Cases, AMistakeIsRefusedWithItsCure) {
            {twice + "--arg n=4 --arg v=n/0", "a divisor is 0"},
            {twice + "--arg n=4 --arg v=1e12", "must be a whole number from 1 to"},
            {twice + "--arg n=1 --arg v=ints.npy", "convert it with astype"},
+           {"mask.cu --kernel clear --grid 1 --block 1 --arg mask=ints.npy", "convert it with astype"},
+           {twice + "--arg n=4 --arg v=n --size N=9", "uses the size 'N'"},
            {"lib.cu --case future.json", "version"},
            {"lib.cu --case typo.json", "gird"}}) {
     const Outcome outcome = verify(words);

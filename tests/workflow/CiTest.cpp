@@ -46,6 +46,46 @@ void scale(const cu2asc::Launch &launch, float *v, int n) {
   EXPECT_EQ(outcome.linesOf("unused-override").size(), 1U);
 }
 
+TEST_F(Ci, AnOverrideReplacesATemplateInANamespaceInAHeader) {
+  write("include/fill.cuh", R"(namespace a {
+template <class T> __global__ void fill(T *v) { v[threadIdx.x] = 1; }
+template <> __global__ void fill(int *v) { v[threadIdx.x] = 2; }
+}
+namespace b { __global__ void fill(int *v) { v[threadIdx.x] = 3; } })");
+  write("src/main.cu", R"(#include "fill.cuh"
+#include <cstdio>
+int main() { a::fill<<<1, 1>>>((float *)0); a::fill<<<1, 1>>>((int *)0); })");
+  write("src/overrides/a.fill.asc", R"(#include "word.h"
+#include <numeric>
+template <class T> void fill(const cu2asc::Launch &, T *) { printf("%s %d\n", kWord, std::gcd(4, 6)); }
+)");
+  write("src/overrides/word.h", "constexpr const char *kWord = \"mine\";\n");
+  const Outcome outcome = shell("cu2asc translate src -I include -o out >&2; cu2asc run out");
+  EXPECT_EQ(outcome.out, "mine 2\nmine 2\n") << outcome.err;
+  EXPECT_THAT(read("out/include/fill.cuh"), HasSubstr("class KernelFill"));
+
+  write("src/overrides/a.fill.asc", "\n");
+  EXPECT_THAT(translate("src -I include").err, HasSubstr("a.fill.asc is empty"));
+}
+
+TEST_F(Ci, ATunedFolderIsBuiltWithItsOwnHeaders) {
+  write("include/gain.h", "inline float first() { return 1; }\n");
+  write("src/main.cu", "#include \"gain.h\"\n" + replaced(kScaleProgram, "i + 1", "i + first()"));
+  ASSERT_EQ(translate("src -I include -o out").exitCode, 0);
+  edit("out/include/gain.h", "return 1", "return 99");
+  EXPECT_EQ(verify("src -I include --against out --html page.html").verdict(), "different");
+  EXPECT_THAT(read("page.html"), HasSubstr("return 99"));
+}
+
+TEST_F(Ci, ALimitCoversDeviceFunctionsThatWereAddedByHand) {
+  write("main.cu", kScaleProgram);
+  ASSERT_EQ(translate("main.cu -o out").exitCode, 0);
+  edit("out/main.asc", "void scale(const cu2asc::Launch &launch, float *v, int n) {",
+       "__global__ __vector__ void extra() {}\nvoid scale(const cu2asc::Launch &launch, float *v, int n) {"
+       "for (int k = 0; launch.begin() && k < 50; ++k) extra<<<1, 0, launch.stream>>>();");
+  EXPECT_EQ(verify("main.cu --against out --max-us scale=20").verdict(), "too-slow");
+}
+
 TEST_F(Ci, ACheckOfATunedFolderNamesWhatItNeverStarted) {
   copyLibrarySample();
   ASSERT_EQ(translate("-o out").exitCode, 0);
@@ -96,6 +136,7 @@ TEST_F(Ci, ABadProjectFileIsRefusedBeforeAnythingRuns) {
   for (const auto &[text, message] : std::vector<std::pair<std::string, std::string>>{
            {"{\n\"version\": 1,", "line 2"},
            {R"({"version": 9})", "version"},
+           {R"({"version": 1, "options": [], "options": []})", "'options' twice"},
            {R"({"version": 1, "source": []})", "source"},
            {R"({"version": 1, "sources": "main.cu"})", "sources"},
            {R"({"version": 1, "checks": [{"name": "a"}, {"name": "a"}]})", "two checks are named 'a'"},
@@ -133,6 +174,14 @@ TEST_F(Ci, TheCacheServesOnlyAnUnchangedReference) {
 
   edit("main.cu", "3.0f", "4.0f");
   EXPECT_FALSE(isCached(" --against out"));
+}
+
+TEST_F(Ci, TheCacheNoticesAFolderThatAProgramWritesIn) {
+  write("main.cu",
+        replaced(kScaleProgram, "  cudaMalloc", R"(puts(fopen("results/a", "w") ? "yes" : "no"); cudaMalloc)"));
+  ASSERT_EQ(verify("main.cu --cache cache").verdict(), "equivalent");
+  write("results/other", "");
+  EXPECT_EQ(verify("main.cu --cache cache").verdict(), "equivalent");
 }
 
 TEST_F(Ci, ConcurrentRunsShareAFolderAndACache) {

@@ -55,6 +55,22 @@ TEST_F(Cleanup, AfterCtrlC) {
   EXPECT_EQ(runAndListRemains("", "kill -INT $!").out, "130\n");
 }
 
+TEST_F(Cleanup, AProgramCannotRemoveOrMoveTheUsersFiles) {
+  write("main.cu", "#include <filesystem>\n#include <unistd.h>\n" + replaced(kScaleProgram, "  cudaMalloc", R"(
+    std::filesystem::remove_all("results"); rmdir("empty"); rename("results", "moved"); truncate("results/old", 0);
+    cudaMalloc)"));
+  write("results/old", "kept");
+  const Outcome outcome = shell("mkdir empty; cu2asc verify main.cu >&2; ls; cat results/old");
+  EXPECT_EQ(outcome.out, "empty\nmain.cu\nresults\nkept") << outcome.err;
+}
+
+TEST_F(Cleanup, InputThatNeverEndsReachesTheTimeLimit) {
+  write("main.cu", replaced(kScaleProgram, "  cudaMalloc", "getchar(); cudaMalloc"));
+  const Outcome outcome = shell("mkfifo input; cu2asc verify main.cu --timeout 1 0<>input");
+  EXPECT_EQ(outcome.exitCode, 3);
+  EXPECT_THAT(outcome.err, HasSubstr("standard input did not end"));
+}
+
 TEST_F(Cleanup, ProgressShowsOnATerminalOnly) {
   write("main.cu",
         "#include <poll.h>\n" + replaced(kScaleProgram, "  cudaMalloc", "poll(nullptr, 0, 1200); cudaMalloc"));

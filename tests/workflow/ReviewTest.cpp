@@ -79,8 +79,21 @@ print(case.get("name"), case.find("failure").get("type"))')");
   EXPECT_EQ(place.at("region").at("startLine"), 2);
 }
 
-TEST_F(Review, AReportNeverReplacesASource) {
+TEST_F(Review, ReportsAreWrittenAgainWithPathsFromWhereTheCommandBegan) {
+  write("app/main.cu", replaced(kScaleProgram, "3.0f", "0.1"));
+  write("app/cu2asc-project.json", R"({"version": 1, "sources": ["main.cu"]})");
+  for (int run = 0; run < 2; ++run)
+    EXPECT_EQ(
+        shell("cu2asc translate --project app --sarif a.sarif --json a.json --junit a.xml --html a.html").exitCode, 0);
+  EXPECT_THAT(read("a.sarif"), HasSubstr(R"("uri": "app/main.cu")"));
+}
+
+TEST_F(Review, AReportNeverReplacesAnInput) {
+  write("settings.json", "// Mine.\n{\"version\": 1}");
+  write("x.npy", "values");
   write("main.cu", kScaleProgram);
+  for (const std::string name : {"settings.json", "x.npy"})
+    EXPECT_EQ(shell("cu2asc translate main.cu --json " + name).exitCode, 2);
   for (const std::string flag : {"--html", "--junit", "--sarif"})
     EXPECT_EQ(shell("cu2asc translate main.cu " + flag + " main.cu").exitCode, 2);
   EXPECT_EQ(read("main.cu"), kScaleProgram);

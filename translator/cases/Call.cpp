@@ -64,7 +64,7 @@ std::string readArray(const std::filesystem::path &path, const Leaf &pointer) tr
   if (std::error_code error; !std::filesystem::is_regular_file(path, error)) throw BadCase("there is no such file");
   if (std::filesystem::file_size(path) > kMostBufferBytes) throw BadCase("it is larger than the limit of 1 GiB");
   NpyArray array = parseNpy(readFile(path).value_or(""));
-  const bool isRaw = array.kind == 'V' || pointer.elementBytes == 1 ||
+  const bool isRaw = array.kind == 'V' || pointer.isUntyped ||
                      (array.kind == 'u' && array.itemBytes == 1 && pointer.fields.size() > 1);
   if (!isRaw && !llvm::all_of(pointer.fields, [&](const Scalar &field) { return matches(array, field); }))
     throw BadCase(llvm::formatv("its type, {0}{1}, is not that of '{2}'; convert it with astype", array.kind,
@@ -126,6 +126,10 @@ private:
     if (!given_.isEntry && given_.grid.empty()) missing += " --grid BLOCKS";
     if (!given_.isEntry && given_.block.empty()) missing += " --block THREADS";
     if (!missing.empty()) throw BadCase("'" + given_.function + "' still needs" + missing);
+    const std::set<std::string> used = namesUsed(given_);
+    for (const std::string &name : llvm::make_first_range(sizes_))
+      if (!used.contains(name) && (!leaves_.contains(name) || given_.arguments.contains(name)))
+        throw BadCase("no formula or parameter uses the size '" + name + "'");
     if (given_.isEntry && !(given_.grid + given_.block + given_.sharedBytes).empty())
       throw BadCase("an entry chooses its own grid, block and shared memory");
     if (!given_.isEntry && !given_.hostBuffers.empty()) throw BadCase("only an entry can take host memory");
@@ -207,6 +211,12 @@ private:
     const std::string argument = argumentOf(pointer);
     call_.buffers.push_back({pointer.name, namesFile(argument) ? readArray(argument, pointer) : generate(pointer),
                              given_.hostBuffers.contains(pointer.name)});
+    const auto isLikeFirst = [&](const Scalar &field) {
+      return field.kind == Scalar::Float && field.bytes == pointer.fields.front().bytes;
+    };
+    if (!pointer.fields.empty() && llvm::all_of(pointer.fields, isLikeFirst) &&
+        pointer.fields.front().bytes >= sizeof(float))
+      call_.buffers.back().realBytes = pointer.fields.front().bytes;
     return index;
   }
 

@@ -62,11 +62,16 @@ Case parseCase(std::string_view text, const std::filesystem::path &folder) try {
   throw BadCase(error.what());
 }
 
-void promoteSizes(Case &given) {
+std::set<std::string> namesUsed(const Case &given) {
   std::set<std::string> used = namesIn(given.grid + ',' + given.block + ',' + given.sharedBytes);
   for (const auto *formulas : {&given.arguments, &given.ranges})
     for (const std::string &formula : llvm::make_second_range(*formulas))
       if (!namesFile(formula)) used.merge(namesIn(formula));
+  return used;
+}
+
+void promoteSizes(Case &given) {
+  const std::set<std::string> used = namesUsed(given);
   for (auto &[name, formula] : given.arguments)
     if (std::int64_t value = 0; used.contains(name) && !llvm::StringRef(formula).getAsInteger(10, value) && value > 0 &&
                                 given.sizes.emplace(name, value).second)

@@ -38,6 +38,9 @@ bool namesFile(std::string_view argument);
 /// Reads a case file. Its paths are relative to the folder. Throws `BadCase`.
 Case parseCase(std::string_view text, const std::filesystem::path &folder);
 
+/// The names in the case's formulas.
+std::set<std::string> namesUsed(const Case &given);
+
 /// Makes a size of each argument that is a plain whole number and that another formula uses.
 void promoteSizes(Case &given);
 

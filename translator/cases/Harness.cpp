@@ -13,10 +13,9 @@ std::string harnessSource(const Case &given, const Signature &signature) {
                             : llvm::formatv("cu2asc_case::argumentAt<{0}>({1})", parameter.type, index).str());
   const char *shape = "<<<cu2asc_case::gridShape, cu2asc_case::blockShape, cu2asc_case::sharedBytes>>>";
   std::string call = given.function + (given.isEntry ? "" : shape) + "(" + llvm::join(arguments, ", ") + ")";
-  if (signature.result == Signature::Integer) call = "cu2asc_case::showInteger(" + call + ")";
+  if (signature.result == Signature::Integer) call = "cu2asc_case::showInteger((long long)" + call + ")";
   if (signature.result == Signature::Real) call = "cu2asc_case::showReal(" + call + ")";
-  // The two runtimes number their errors differently.
-  if (signature.result == Signature::Status) call = "cu2asc_case::showInteger((long long)" + call + " != 0)";
+  if (signature.result == Signature::Status) call = "if (" + call + " != cudaSuccess) return 1";
   return readFile(sharePath("runtime/cases/harness.cuh")).value() + '\n' + includeLine(signature.source) +
          "\n#undef main\nint main() {\n  cu2asc_case::readCall();\n  " + call +
          ";\n  return cu2asc_case::copyBack();\n}\n";
@@ -34,6 +33,8 @@ std::string encode(const Call &call) {
   addWord(call.buffers.size());
   for (const Buffer &buffer : call.buffers) {
     addWord(buffer.isOnHost);
+    addWord(buffer.realBytes);
+    addBytes(buffer.name + '\0');
     addBytes(buffer.bytes);
   }
   addWord(call.arguments.size());

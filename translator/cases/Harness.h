@@ -2,11 +2,12 @@
 #pragma once
 
 #include "translator/cases/Signature.h"
+#include "translator/frontend/Spelling.h"
 
 namespace cu2asc::cases {
 
 /// Renames a `main` that the program has of its own.
-inline constexpr const char *kHiddenMain = "main=cu2asc_own_main";
+inline const std::string kHiddenMain = std::string("main=") + kOwnMain;
 
 /// CUDA source that includes the function's translation unit, and so takes its place in the program.
 std::string harnessSource(const Case &given, const Signature &signature);
@@ -17,6 +18,7 @@ struct Buffer {
   bool isOnHost = false;
   std::optional<std::string> expected;
   std::filesystem::path expectedFile;
+  std::size_t realBytes = 0; ///< 4 or 8 if it holds only floats or only doubles.
 };
 
 struct Call {

@@ -1,6 +1,7 @@
 #include "translator/cases/Signature.h"
 
 #include "common/Files.h"
+#include "translator/cases/Variables.h"
 #include "translator/frontend/Parse.h"
 #include "translator/frontend/Places.h"
 #include "translator/frontend/Spelling.h"
@@ -72,7 +73,8 @@ private:
   }
 
   void describePointee(Leaf &pointer, QualType type) const {
-    if (type->isVoidType()) type = context_.UnsignedCharTy;
+    pointer.isUntyped = type->isVoidType();
+    if (pointer.isUntyped) type = context_.UnsignedCharTy;
     if (type->isIncompleteType() || type->isFunctionType()) return; // It can only be null.
     std::vector<Leaf> fields;
     add(fields, type, pointer.name, 0, /*inBuffer=*/true);
@@ -98,10 +100,10 @@ Signature describeFunction(const FunctionDecl &function) {
     parameter.bytes = flattener.sizeOf(type);
   }
   const QualType result = function.getReturnType();
-  signature.result = result->isEnumeralType()       ? Signature::Status
-                     : result->isIntegerType()      ? Signature::Integer
-                     : result->isRealFloatingType() ? Signature::Real
-                                                    : Signature::None;
+  signature.result = llvm::StringRef(spellType(result, context)).starts_with("cudaError") ? Signature::Status
+                     : result->isIntegralOrEnumerationType()                              ? Signature::Integer
+                     : result->isRealFloatingType()                                       ? Signature::Real
+                                                                                          : Signature::None;
   return signature;
 }
 
@@ -167,6 +169,7 @@ std::optional<Signature> findSignature(const Case &given, const Program &program
                     (given.isEntry ? " is a kernel; name it with --kernel" : " is no kernel; name it with --entry"));
     Signature signature = describeFunction(*function->getDefinition());
     signature.source = source;
+    reportVariablesOutOfReach(*function->getDefinition(), diagnostics);
     return signature;
   }
   if (problem.find("overloaded") != std::string::npos)

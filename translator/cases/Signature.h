@@ -22,6 +22,7 @@ struct Leaf {
   // For a pointer, what it points to.
   std::size_t elementBytes = 0;
   std::vector<Scalar> fields;
+  bool isUntyped = false;
 };
 
 struct Parameter {

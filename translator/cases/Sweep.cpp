@@ -4,7 +4,7 @@ namespace cu2asc::cases {
 
 std::vector<Sizes> awkwardSizes(const Sizes &given, const std::set<std::int64_t> &blockSizes) {
   std::set<std::int64_t> values = {1, 7, 33};
-  for (const std::int64_t block : blockSizes) values.insert(block + 1);
+  for (const std::int64_t block : blockSizes) values.insert({std::max<std::int64_t>(block - 1, 1), block + 1});
   std::vector<Sizes> all;
   const auto add = [&](const Sizes &sizes) {
     if (sizes != given && !llvm::is_contained(all, sizes)) all.push_back(sizes);
@@ -19,6 +19,26 @@ std::vector<Sizes> awkwardSizes(const Sizes &given, const std::set<std::int64_t>
     Sizes sizes = given;
     for (std::int64_t &size : llvm::make_second_range(sizes)) size = value;
     add(sizes);
+  }
+  return all;
+}
+
+std::vector<Sizes> largeSizes(const Sizes &given, const std::function<std::size_t(const Sizes &)> &bytesAt) {
+  constexpr std::size_t kEnoughBytes = 8 << 20;
+  constexpr std::int64_t kMostSize = 1 << 24;
+  std::vector<Sizes> all;
+  const std::size_t givenBytes = bytesAt(given);
+  for (const std::string &name : llvm::make_first_range(given)) {
+    Sizes sizes = given;
+    for (std::size_t bytes = givenBytes; bytes < kEnoughBytes && sizes[name] < kMostSize;) {
+      Sizes doubled = sizes;
+      doubled[name] *= 2;
+      const std::size_t more = bytesAt(doubled);
+      if (more <= bytes) break; // It may count repeats, which would only take time.
+      sizes = doubled;
+      bytes = more;
+    }
+    if (sizes != given) all.push_back(sizes);
   }
   return all;
 }

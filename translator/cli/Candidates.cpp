@@ -12,10 +12,43 @@ namespace fs = std::filesystem;
 
 fs::path normal(const fs::path &path) { return fs::absolute(path).lexically_normal(); }
 
+/// The folder mirrors some folder above the source, so the longest tail of the source's path that it has is the one.
+std::optional<fs::path> counterpartIn(const fs::path &folder, const fs::path &source) {
+  std::error_code ignored;
+  const fs::path whole = host::outputName(normal(source)).relative_path();
+  for (auto first = whole.begin(); first != whole.end(); ++first) {
+    fs::path path = folder;
+    for (const fs::path &part : llvm::make_range(first, whole.end())) path /= part;
+    if (fs::status(path, ignored).type() == fs::status(source, ignored).type()) return path;
+  }
+  return std::nullopt;
+}
+
+/// The headers and overrides of a translation, given one of its sources, each with the file that it came from.
+std::vector<OutputFile> otherFilesOf(const fs::path &folder, const OutputFile &source) {
+  fs::path root = source.source;
+  for (auto depth = std::ranges::distance(source.path); depth > 0; --depth) root = root.parent_path();
+  std::vector<OutputFile> files;
+  std::error_code ignored;
+  for (const fs::path &file : fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
+    const fs::path path = file.lexically_relative(folder);
+    if (llvm::is_contained({".h", ".hpp", ".cuh", ".asc"}, path.extension().string()) && *path.begin() != "cu2asc" &&
+        fs::is_regular_file(root / path, ignored) && !fs::equivalent(root / path, file, ignored))
+      files.push_back({path, readFile(file).value_or(""), root / path});
+  }
+  return files;
+}
+
 std::optional<verify::Candidate> readCandidate(const fs::path &folder, Program flags, Diagnostics &diagnostics) {
   flags.sources = {folder};
-  std::optional<Program> program = collectProgram(std::move(flags), diagnostics);
+  std::optional<Program> program = collectProgram(flags, diagnostics);
   if (!program) return std::nullopt;
+  // The original's include folders may hold headers of the same names, which must not stand in for the translation's.
+  std::vector<fs::path> &folders = program->includeFolders;
+  folders.erase(folders.begin(), folders.begin() + std::ssize(flags.includeFolders));
+  for (const fs::path &original : flags.includeFolders)
+    if (const std::optional<fs::path> own = counterpartIn(folder, original)) folders.push_back(*own);
+  llvm::append_range(folders, flags.includeFolders);
   // The original may lie beside a translation that was written by hand.
   std::erase_if(program->sources, [](const fs::path &source) { return source.extension() == ".cu"; });
   if (program->sources.empty())
@@ -23,17 +56,6 @@ std::optional<verify::Candidate> readCandidate(const fs::path &folder, Program f
   const std::optional<Manifest> manifest = readManifest(folder, diagnostics);
   if (diagnostics.hasErrors()) return std::nullopt;
   return verify::Candidate{*program, manifest ? manifest->kernels : std::vector<KernelReport>()};
-}
-
-/// The folder mirrors some folder above the source, so the longest tail of the source's path that it has is the one.
-std::optional<fs::path> counterpartIn(const fs::path &folder, const fs::path &source) {
-  const fs::path whole = host::outputName(normal(source)).relative_path();
-  for (auto first = whole.begin(); first != whole.end(); ++first) {
-    fs::path path = folder;
-    for (const fs::path &part : llvm::make_range(first, whole.end())) path /= part;
-    if (std::error_code ignored; fs::is_regular_file(path, ignored)) return path;
-  }
-  return std::nullopt;
 }
 
 } // namespace
@@ -67,6 +89,7 @@ std::optional<verify::Candidate> Candidates::readUsers(const std::vector<fs::pat
     for (KernelReport &kernel : candidate->kernels)
       if (host::outputName(kernel.place.file) == files_.back().path) kernel.place.file = source.string();
   }
+  if (!files_.empty()) llvm::append_range(files_, otherFilesOf(options_.against, files_.front()));
   return candidate;
 }
 

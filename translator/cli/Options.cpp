@@ -3,6 +3,7 @@
 #include "common/Files.h"
 #include "translator/project/CompilationDatabase.h"
 #include "translator/project/Inputs.h"
+#include "translator/project/ProjectFile.h"
 
 #include <CLI/CLI.hpp>
 #include <nlohmann/json.hpp>
@@ -64,9 +65,12 @@ std::string whyNotReportFile(const std::string &path) {
                                                            ".cxx", ".c",   ".h",   ".hpp"};
   if (path.empty()) return "the path is empty";
   if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
-    const auto held = nlohmann::json::parse(readFile(path).value_or(""), nullptr, false);
-    if (path.ends_with("compile_commands.json") || (held.contains("version") && !held.contains("schema")))
+    const auto held = nlohmann::json::parse(readFile(path).value_or(""), nullptr, false, /*ignore_comments=*/true);
+    const bool isReport = held.contains("schema") || held.contains("runs");
+    if (path.ends_with("compile_commands.json") || path.ends_with(kProjectFileName) || path.ends_with(".case.json") ||
+        (held.contains("version") && !isReport))
       return "it would replace a file of rules or settings";
+    if (path.ends_with(".npy")) return "it would replace an array";
   }
   return kSources.contains(std::filesystem::path(path).extension()) ? "it would replace a source file" : "";
 }

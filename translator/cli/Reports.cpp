@@ -67,7 +67,7 @@ int writeReports(const std::vector<CheckResult> &results, const ReportPaths &pat
   write(paths.json, [&] { return jsonText(isProject ? jsonOfProject(results) : jsonOf(results.front())); });
   write(paths.html, [&] { return reviewPage(results); });
   write(paths.junit, [&] { return junitText(results); });
-  write(paths.sarif, [&] { return sarifText(results, CU2ASC_VERSION); });
+  write(paths.sarif, [&] { return sarifText(results, CU2ASC_VERSION, paths.startingFolder); });
   printDiagnostics(std::cerr, failures);
   for (const CheckResult &result : results)
     if (std::ranges::count(result.report.diagnostics.all(), "internal-error", &Diagnostic::id) != 0)

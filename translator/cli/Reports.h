@@ -9,6 +9,7 @@ namespace cu2asc::cli {
 /// Absolute, since a project changes the working folder. Empty for one that is not wanted.
 struct ReportPaths {
   std::filesystem::path json, html, junit, sarif;
+  std::filesystem::path startingFolder = std::filesystem::current_path();
 };
 
 void addReportOptions(CLI::App &app, ReportPaths &paths);

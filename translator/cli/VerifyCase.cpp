@@ -11,6 +11,9 @@ namespace {
 
 using cases::Sizes;
 
+constexpr auto kNever = verify::Clock::time_point::max();
+constexpr std::chrono::seconds kTimeForLargeSize(20);
+
 bool hasFailed(const verify::Outcome &outcome) {
   return outcome.report.verdict == Verdict::Different || outcome.report.verdict == Verdict::Fault;
 }
@@ -40,8 +43,10 @@ public:
   }
 
 private:
-  verify::Outcome verify(const Sizes &sizes, const cases::Call &call) const {
+  verify::Outcome verify(const Sizes &sizes, const cases::Call &call,
+                         verify::Clock::time_point deadline = kNever) const {
     verify::Request request = request_;
+    if (deadline < request.limits.deadline.value_or(kNever)) request.limits.deadline = deadline;
     request.source = signature_.source;
     request.input = cases::encode(call);
     request.onStage = [&](std::string_view stage) {
@@ -53,16 +58,42 @@ private:
         request.expected.push_back({laterCopies, buffer.name, buffer.expectedFile, *buffer.expected});
       laterCopies += !buffer.isOnHost;
     }
-    return verify::verifyProgram(builds_, request);
+    verify::Outcome outcome = verify::verifyProgram(builds_, request);
+    judgeAsCall(outcome.report);
+    return outcome;
+  }
+
+  /// A program may expect a failure, and may print what makes up for an uncompared buffer. A case does neither.
+  void judgeAsCall(Report &report) const {
+    const auto has = [&](std::string_view id) {
+      return llvm::is_contained(llvm::map_range(report.diagnostics.all(), std::mem_fn(&Diagnostic::id)), id);
+    };
+    if (given_.isEntry && has("host-access"))
+      report.diagnostics.add("invalid-case", {},
+                             "if the function takes that buffer in host memory, name it with --host");
+    const bool hasFailedCall = has("both-failed") || has("launch-failed");
+    if (report.verdict != Verdict::Equivalent || !(hasFailedCall || has("order-dependent"))) return;
+    report.verdict = Verdict::Inconclusive;
+    report.diagnostics.add("nothing-compared", {},
+                           hasFailedCall ? "the call fails in the CUDA original too"
+                                         : "a result depends on the order of threads");
   }
 
   /// Formulas that suit the sizes given may make no sense at others.
-  verify::Outcome attempt(const Sizes &sizes) const try {
-    return verify(sizes, cases::makeCall(given_, signature_, sizes));
+  verify::Outcome attempt(const Sizes &sizes, verify::Clock::time_point deadline = kNever) const try {
+    return verify(sizes, cases::makeCall(given_, signature_, sizes), deadline);
   } catch (const cases::BadCase &problem) {
     verify::Outcome outcome{{Verdict::Inconclusive}};
     outcome.report.diagnostics.add("invalid-case", {}, problem.what());
     return outcome;
+  }
+
+  std::size_t bytesAt(const Sizes &sizes) const try {
+    std::size_t bytes = 0;
+    for (const cases::Buffer &buffer : cases::makeCall(given_, signature_, sizes).buffers) bytes += buffer.bytes.size();
+    return bytes;
+  } catch (const cases::BadCase &) {
+    return 0;
   }
 
   void sweep(const cases::Call &first) {
@@ -71,8 +102,14 @@ private:
     const std::set<std::int64_t> blocks =
         given_.isEntry ? std::set<std::int64_t>{128, 256, 1024}
                        : std::set<std::int64_t>{static_cast<std::int64_t>(x), static_cast<std::int64_t>(y > 1 ? y : x)};
-    for (const Sizes &sizes : cases::awkwardSizes(given_.sizes, blocks)) {
-      verify::Outcome outcome = attempt(sizes);
+    std::vector<Sizes> all = cases::awkwardSizes(given_.sizes, blocks);
+    const std::vector<Sizes> large =
+        cases::largeSizes(given_.sizes, [&](const Sizes &sizes) { return bytesAt(sizes); });
+    llvm::append_range(all, large);
+    for (const Sizes &sizes : all) {
+      // Work may grow much faster than memory, and nobody asked for this size.
+      const bool isOptional = llvm::is_contained(large, sizes);
+      verify::Outcome outcome = attempt(sizes, isOptional ? verify::Clock::now() + kTimeForLargeSize : kNever);
       result_.trials.emplace_back(sizes, outcome.report.verdict);
       if (hasFailed(outcome)) {
         result_.outcome = std::move(outcome);
@@ -84,7 +121,7 @@ private:
         continue;
       }
       Report &report = result_.outcome.report;
-      if (error->id == "limit-reached") {
+      if ((error->id == "limit-reached" && !isOptional) || !outcome.differences.empty()) {
         report.diagnostics.add(error->id, {}, error->message + ", at " + cases::describe(sizes));
         report.verdict = Verdict::Inconclusive;
         return;
@@ -135,7 +172,9 @@ CaseOutcome verifyCase(const cases::Case &given, Program program, const verify::
   const verify::Builds builds(program, respellCuda, [&](Diagnostics &diagnostics) {
     return candidates.ofHarness(program, signature->source, diagnostics);
   });
-  return CaseVerifier(given, *signature, builds, request).run(first);
+  CaseOutcome result = CaseVerifier(given, *signature, builds, request).run(first);
+  result.outcome.report.diagnostics.append(refusal.outcome.report.diagnostics);
+  return result;
 }
 
 } // namespace cu2asc::cli

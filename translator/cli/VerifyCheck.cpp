@@ -77,15 +77,17 @@ void applyEstimateLimits(const VerifyOptions &options, Report &report) {
   for (const auto &[name, most] : options.mostMicroseconds) {
     std::optional<double> estimate;
     SourcePlace place;
-    for (const KernelReport &kernel : report.kernels) {
-      if (!kernel.run || (!name.empty() && kernel.name != name)) continue;
-      estimate = estimate.value_or(0) + kernel.run->estimatedMicroseconds;
-      if (!name.empty()) place = kernel.place;
-    }
+    const auto named = std::ranges::find(report.kernels, name, &KernelReport::name);
+    if (named != report.kernels.end()) place = named->place;
+    // A device function that was added by hand may do any translated kernel's work.
+    const bool takesAdded = named != report.kernels.end() && !named->variants.empty();
+    for (const KernelReport &kernel : report.kernels)
+      if (kernel.run && (name.empty() || kernel.name == name || (takesAdded && kernel.variants.empty())))
+        estimate = estimate.value_or(0) + kernel.run->estimatedMicroseconds;
     if (estimate && *estimate <= most) continue;
     if (estimate)
       report.diagnostics.add("too-slow", place,
-                             llvm::formatv("the estimate for {0} is {1:f1} us, and the limit {2:f1} us",
+                             llvm::formatv("the estimate for {0} is {1:f3} us, and the limit {2:f3} us",
                                            name.empty() ? "all kernels" : "'" + name + "'", *estimate, most));
     else
       report.diagnostics.add("usage", {}, "--max-us names '" + name + "', and no such kernel ran");

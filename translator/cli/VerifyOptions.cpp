@@ -79,18 +79,25 @@ cases::Case CaseOptions::read() const {
       values[name] = value;
     }
   };
-  addAll("--arg", arguments, given.arguments);
+  // A size and the parameter of its name stay one number, whichever flag changes it.
+  cases::promoteSizes(given);
+  std::map<std::string, std::string> changed;
+  addAll("--arg", arguments, changed);
+  for (const auto &[name, value] : changed) {
+    const bool setsSize = given.sizes.contains(name) && !llvm::StringRef(value).getAsInteger(10, given.sizes[name]);
+    given.arguments[name] = setsSize ? name : value;
+  }
   addAll("--range", ranges, given.ranges);
   addAll("--expect", expected, given.expected);
   given.hostBuffers.insert(hostBuffers.begin(), hostBuffers.end());
   given.seed = seed.value_or(given.seed);
   given.sweeps &= !skipsSweep;
-  cases::promoteSizes(given);
   for (const std::string &setting : sizes) {
     const auto [name, value] = splitSetting("--size", setting);
     if (llvm::StringRef(value).getAsInteger(10, given.sizes[name]) || given.sizes[name] < 0)
       throw BadCase("size '" + name + "' must be a whole number");
   }
+  cases::promoteSizes(given);
   return given;
 }
 

@@ -11,6 +11,9 @@ class QualType;
 
 namespace cu2asc {
 
+/// What a program's `main` is called while a case's harness takes its place.
+inline constexpr const char *kOwnMain = "cu2asc_own_main";
+
 /// Without its own `const` or `__restrict__`.
 std::string spellType(clang::QualType type, const clang::ASTContext &context);
 

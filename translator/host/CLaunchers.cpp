@@ -25,6 +25,18 @@ bool isPlain(const TemplateArgument &argument) {
          (argument.getKind() == TemplateArgument::Type && isPlain(argument.getAsType()));
 }
 
+/// Such as `blas_scale_float_4`, so that a name does not depend on the order of the source.
+std::string stemOf(const FunctionDecl &instance) {
+  std::string stem = instanceStem(instance);
+  if (const TemplateArgumentList *arguments = instance.getTemplateSpecializationArgs())
+    for (const auto [index, argument] : llvm::enumerate(arguments->asArray()))
+      if (argument.getKind() == TemplateArgument::Integral && argument.getAsIntegral().isNegative())
+        stem += "_negative" + (arguments->size() == 1 ? "" : std::to_string(index + 1));
+  for (const DeclContext *outer = instance.getDeclContext(); outer; outer = outer->getParent())
+    if (const auto *space = dyn_cast<NamespaceDecl>(outer)) stem.insert(0, space->getNameAsString() + '_');
+  return stem;
+}
+
 } // namespace
 
 std::optional<CLauncher> makeCLauncher(const FunctionDecl &instance, std::set<std::string> &takenNames) {
@@ -49,7 +61,7 @@ std::optional<CLauncher> makeCLauncher(const FunctionDecl &instance, std::set<st
   }
   const std::string stream = take(names, "stream"), grid = take(names, "grid"), block = take(names, "block"),
                     shared = take(names, "sharedBytes");
-  const std::string name = take(takenNames, instanceStem(instance) + "_launch");
+  const std::string name = take(takenNames, stemOf(instance) + "_launch");
   const auto shape = [](const std::string &array) { return "{" + array + "[0], " + array + "[1], " + array + "[2]}"; };
   return CLauncher{name, emit::format("extern \"C\" aclError " + name + "(aclrtStream " + stream + ", const unsigned " +
                                       grid + "[3], const unsigned " + block + "[3], size_t " + shared + parameters +

@@ -1,5 +1,6 @@
 // Puts each kernel's device code where the kernel stood, and makes the kernel itself its launcher.
 #include "translator/frontend/Places.h"
+#include "translator/frontend/Spelling.h"
 #include "translator/host/CLaunchers.h"
 #include "translator/host/Context.h"
 #include "translator/host/Overrides.h"
@@ -56,7 +57,10 @@ public:
     // One that stands in for something of the compiler's or the library's means the same to generated code.
     std::erase_if(macros_, [](const std::string &name) { return name.starts_with("__"); });
     const Facts &facts = context.facts;
-    isLibrary_ = llvm::none_of(facts.functions, [](const auto &entry) { return entry.second.declaration->isMain(); });
+    isLibrary_ = llvm::none_of(llvm::make_second_range(facts.functions), [&](const Function &function) {
+      return context.editing.hasOtherCallers ? function.declaration->getNameAsString() == kOwnMain
+                                             : function.declaration->isMain();
+    });
     showsEveryLaunch_ = !isLibrary_ && !context.editing.hasOtherCallers && facts.kernelValues.empty() &&
                         !facts.cudaNames.contains("cuModuleGetFunction");
   }
@@ -213,11 +217,18 @@ private:
   /// Each goes into one translation unit, at a place where the types that it names are known.
   void addCLaunchers(const Function &kernel, const KernelSource &source, KernelReport &report) {
     for (const FunctionDecl *instance : source.instances) {
-      SourceFile &file = context_.sources.add(context_.unitOf(*instance).source);
+      const Unit &unit = context_.unitOf(*instance);
+      SourceFile &main = context_.sources.add(unit.source);
+      // A case's harness includes the unit that will ship.
+      const bool isHarness = context_.editing.hasOtherCallers && unit.source == context_.program.sources.front();
+      SourceFile &file = isHarness ? *main.includes.back() : main;
       const bool followsKernel = &file == kernel.whole.file && !source.definition->isTemplated();
       // At the end of the file, it would not be switched off with the kernel.
       if (!followsKernel && !kernel.whole.file->conditionalsAround(kernel.body.range.begin).empty()) continue;
       const std::optional<CLauncher> launcher = makeCLauncher(*instance, takenNames_);
+      if (!launcher && instance->isExternallyVisible())
+        context_.report.diagnostics.add("no-c-launcher", report.place,
+                                        "'" + spellFunction(*instance) + "' gets no C launcher");
       if (!launcher) continue;
       const std::string code = shield(renameIn(launcher->code, context_, file.headers));
       const unsigned end = followsKernel ? kernel.body.range.end : file.text.size();

@@ -9,9 +9,55 @@ namespace {
 
 fs::path absoluteNormal(const fs::path &path) { return fs::absolute(path).lexically_normal(); }
 
-fs::path folderFor(const SourceFile &file, const Context &context) {
-  const fs::path &chosen = context.editing.overrideFolder;
-  return chosen.empty() ? file.path.parent_path() / kOverrideFolder : chosen;
+/// Those beside the kernel's own file come first.
+std::vector<fs::path> foldersFor(const SourceFile &file, const Context &context) {
+  if (!context.editing.overrideFolder.empty()) return {context.editing.overrideFolder};
+  std::vector<fs::path> folders = {file.path.parent_path() / kOverrideFolder};
+  for (const Unit &unit : context.units) folders.push_back(unit.source.parent_path() / kOverrideFolder);
+  return folders;
+}
+
+/// `blas::scale` is in `blas.scale.asc`, or else in `scale.asc`.
+std::optional<fs::path> findOverride(const Function &kernel, const Context &context) {
+  const std::string name = kernel.declaration->getNameAsString() + ".asc";
+  std::string qualified = name;
+  for (const clang::DeclContext *outer = kernel.declaration->getDeclContext(); outer; outer = outer->getParent())
+    if (const auto *space = llvm::dyn_cast<clang::NamespaceDecl>(outer); space && !space->isAnonymousNamespace())
+      qualified.insert(0, space->getNameAsString() + '.');
+  std::error_code ignored;
+  for (const fs::path &folder : foldersFor(*kernel.whole.file, context))
+    for (const std::string &file : {qualified, name})
+      if (fs::is_regular_file(folder / file, ignored)) return folder / file;
+  return std::nullopt;
+}
+
+std::optional<std::string> readSource(const fs::path &path) {
+  return fs::file_size(path) <= kMaxSourceBytes ? readFile(path) : std::nullopt;
+}
+
+/// Copies the headers that lie with an override. Any other comes first in the unit, since the kernel may stand in a
+/// namespace.
+void takeIncludes(const Override &includer, const Function &kernel, Context &context) {
+  SourceFile &file = *kernel.whole.file;
+  const bool isNested = !kernel.declaration->getLexicalDeclContext()->isTranslationUnit();
+  const Tokens tokens(includer.bytes);
+  for (const Directive &directive : tokens.directives()) {
+    const std::string name(includedName(tokens, directive));
+    if (name.empty()) continue;
+    const fs::path source = (includer.source.parent_path() / name).lexically_normal();
+    if (std::error_code ignored; !fs::is_regular_file(source, ignored)) {
+      if (isNested || name.starts_with("cu2asc/") || name == "kernel_operator.h") file.headers.insert(name);
+      continue;
+    }
+    const Override header{source, (includer.output.parent_path() / name).lexically_normal(),
+                          readSource(source).value_or("")};
+    const auto isSource = [&](const SourceFile &other) { return absoluteNormal(other.path) == source; };
+    if (llvm::any_of(context.sources.files, isSource) ||
+        std::ranges::count(context.overrides, header.output, &Override::output) != 0)
+      continue;
+    context.overrides.push_back(header);
+    takeIncludes(header, kernel, context);
+  }
 }
 
 /// The `__global__` functions, by which the simulator knows its launches. Their lowering shows only when they run.
@@ -38,12 +84,18 @@ Lowering apparentLowering(const Tokens &tokens) {
 bool installOverride(const Function &kernel, Context &context) {
   const std::string name = kernel.declaration->getNameAsString();
   SourceFile &file = *kernel.whole.file;
-  const fs::path path = folderFor(file, context) / (name + ".asc");
-  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return false;
+  const std::optional<fs::path> found = findOverride(kernel, context);
+  if (!found) return false;
+  const fs::path &path = *found;
+  // The template's override stands for all its instances.
+  if (kernel.declaration->getTemplateSpecializationKind() == clang::TSK_ExplicitSpecialization) {
+    file.edits.replace(kernel.whole.range, survivingDirectives(kernel.whole));
+    return true;
+  }
 
   const SourcePlace place =
       placeOf(kernel.declaration->getASTContext().getSourceManager(), kernel.declaration->getLocation());
-  const std::optional<std::string> text = fs::file_size(path) <= kMaxSourceBytes ? readFile(path) : std::nullopt;
+  const std::optional<std::string> text = readSource(path);
   if (!text || std::ranges::count(context.overrides, absoluteNormal(path), &Override::source) != 0) {
     context.refuse("invalid-override", kernel.whole.start(),
                    text ? "two kernels are named '" + name + "', and " + path.string() + " can replace only one"
@@ -51,12 +103,9 @@ bool installOverride(const Function &kernel, Context &context) {
     return true;
   }
 
-  // The kernel may stand in a namespace, so what its override includes has to come first.
   const Tokens tokens(*text);
-  for (const Directive &directive : tokens.directives())
-    if (const std::string_view header = includedName(tokens, directive);
-        header.starts_with("cu2asc/") || header == "kernel_operator.h")
-      file.headers.emplace(header);
+  if (llvm::StringRef(*text).trim().empty())
+    context.refuse("invalid-override", kernel.whole.start(), path.string() + " is empty");
   file.headers.insert("cu2asc/launch.h");
 
   const fs::path copy = fs::path(kOverrideFolder) / path.filename();
@@ -67,8 +116,10 @@ bool installOverride(const Function &kernel, Context &context) {
   const bool endsLine = kept.empty() && isBlank(file.tokens.text({end, file.tokens.nextLine(end)}));
   file.edits.replace(kernel.whole.range, (startsLine ? "#include \"" : "\n#include \"") + copy.string() +
                                              (endsLine ? "\"" : "\"\n") + kept);
-  context.overrides.push_back({absoluteNormal(path), absoluteNormal(file.path).parent_path() / copy, *text,
-                               kernel.whole.start().place(), file.placeAt(end)});
+  const Override taken{absoluteNormal(path), absoluteNormal(file.path).parent_path() / copy, *text,
+                       kernel.whole.start().place(), file.placeAt(end)};
+  context.overrides.push_back(taken);
+  takeIncludes(taken, kernel, context);
 
   context.report.diagnostics.add("kernel-overridden", place,
                                  "'" + name + "' is taken from " + fromWorkingFolder(path).string());
@@ -81,7 +132,8 @@ bool installOverride(const Function &kernel, Context &context) {
 void reportUnusedOverrides(Context &context) {
   std::set<fs::path> unused;
   std::set<fs::path> folders;
-  for (const SourceFile &file : context.sources.files) folders.insert(folderFor(file, context));
+  for (const SourceFile &file : context.sources.files)
+    for (const fs::path &folder : foldersFor(file, context)) folders.insert(folder);
   std::error_code ignored;
   for (const fs::path &folder : folders)
     for (const fs::path &path : fs::directory_iterator(folder, ignored))

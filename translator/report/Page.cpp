@@ -84,10 +84,11 @@ private:
   }
 
   static std::string charts(const KernelRun &run, const json &busy) {
-    std::string html = llvm::formatv(
-        "<p>{0} launch{1} on up to {2} cores: an estimated {3:f1} µs, of which launching takes "
-        "{4:f1} µs.</p><h4>Local memory of a core</h4>",
-        run.launches, run.launches == 1 ? "" : "es", run.cores, run.estimatedMicroseconds, run.launchMicroseconds);
+    const std::string cores = run.cores == 1 ? "one core" : "up to " + std::to_string(run.cores) + " cores";
+    std::string html = llvm::formatv("<p>{0} launch{1} on {2}: an estimated {3:f1} µs, of which launching takes "
+                                     "{4:f1} µs.</p><h4>Local memory of a core</h4>",
+                                     run.launches, run.launches == 1 ? "" : "es", cores, run.estimatedMicroseconds,
+                                     run.launchMicroseconds);
     const double taken = static_cast<double>(run.localBytes), capacity = std::max<double>(run.localCapacity, 1);
     html += bar("UB", taken / capacity, llvm::formatv("{0:f1} of {1:f0} KiB", taken / 1024, capacity / 1024));
     html += "<h4>Estimated busy time of each pipe, on the last core to finish</h4>";
@@ -153,7 +154,7 @@ private:
       html +=
           "<p>Nothing has been run. <code>cu2asc verify --html</code> adds results, UB use and estimated times.</p>";
     if (report.verdict == Verdict::Equivalent)
-      html += llvm::formatv("<p>{0} bytes of results were compared. The worst error is {1:e1}.</p>",
+      html += llvm::formatv("<p>{0} bytes of results were compared. The worst relative error is {1:e1}.</p>",
                             result.details.value("compared_bytes", std::uint64_t{0}),
                             result.details.value("worst_error", 0.0));
     for (const Diagnostic &diagnostic : report.diagnostics.all())

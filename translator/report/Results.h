@@ -19,8 +19,9 @@ struct CheckResult {
 
 std::string junitText(const std::vector<CheckResult> &results);
 
-/// SARIF 2.1.0, with paths from the working folder.
-std::string sarifText(const std::vector<CheckResult> &results, const std::string &version);
+/// SARIF 2.1.0, with paths from the folder `base`.
+std::string sarifText(const std::vector<CheckResult> &results, const std::string &version,
+                      const std::filesystem::path &base);
 
 /// One HTML page that needs nothing else.
 std::string reviewPage(const std::vector<CheckResult> &results);

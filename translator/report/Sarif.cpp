@@ -23,23 +23,25 @@ json messageOf(std::string_view text) {
   return {{"text", escaped}};
 }
 
-json locationOf(const SourcePlace &place) {
-  json physical = {{"artifactLocation", {{"uri", pathAsUri(fromWorkingFolder(place.file).string())}}}};
+json locationOf(const SourcePlace &place, const std::filesystem::path &base) {
+  const std::filesystem::path whole = std::filesystem::absolute(place.file).lexically_normal();
+  const std::filesystem::path relative = whole.lexically_relative(base);
+  json physical = {{"artifactLocation", {{"uri", pathAsUri((*relative.begin() == ".." ? whole : relative).string())}}}};
   if (place.line != 0) physical["region"] = {{"startLine", place.line}, {"startColumn", std::max(place.column, 1U)}};
   return {{"physicalLocation", physical}};
 }
 
 /// Code-scanning services drop a result that has no place, so one about the whole program goes to its first kernel.
-json resultOf(const Diagnostic &diagnostic, const Report &report) {
+json resultOf(const Diagnostic &diagnostic, const Report &report, const std::filesystem::path &base) {
   json result = {{"ruleId", diagnostic.id},
                  {"level", levelOf(*findDiagnosticKind(diagnostic.id))},
                  {"message", messageOf(diagnostic.message)}};
   if (!diagnostic.place.file.empty())
-    result["locations"].push_back(locationOf(diagnostic.place));
+    result["locations"].push_back(locationOf(diagnostic.place, base));
   else if (!report.kernels.empty() && !report.kernels.front().place.file.empty())
-    result["locations"].push_back(locationOf({report.kernels.front().place.file}));
+    result["locations"].push_back(locationOf({report.kernels.front().place.file}, base));
   for (const auto [index, related] : llvm::enumerate(diagnostic.related)) {
-    json location = related.place.file.empty() ? json::object() : locationOf(related.place);
+    json location = related.place.file.empty() ? json::object() : locationOf(related.place, base);
     location.update({{"id", index}, {"message", messageOf(related.message)}});
     result["relatedLocations"].push_back(location);
   }
@@ -48,14 +50,16 @@ json resultOf(const Diagnostic &diagnostic, const Report &report) {
 
 } // namespace
 
-std::string sarifText(const std::vector<CheckResult> &results, const std::string &version) {
+std::string sarifText(const std::vector<CheckResult> &results, const std::string &version,
+                      const std::filesystem::path &base) {
   json found = json::array(), rules = json::array();
   std::set<std::string> ids;
   std::set<json> seen; // Several checks may translate one source.
   for (const CheckResult &check : results)
     for (const Diagnostic &diagnostic : check.report.diagnostics.all()) {
       ids.insert(diagnostic.id);
-      if (const json result = resultOf(diagnostic, check.report); seen.insert(result).second) found.push_back(result);
+      if (const json result = resultOf(diagnostic, check.report, base); seen.insert(result).second)
+        found.push_back(result);
     }
   for (const std::string &id : ids) {
     const DiagnosticKind &kind = *findDiagnosticKind(id);

@@ -3,6 +3,7 @@
 #include "runtime/reference/library/Launch.h"
 #include "runtime/reference/library/Memory.h"
 #include "runtime/reference/library/SharedMemory.h"
+#include "world/Recorder.h"
 
 #include <algorithm>
 #include <cstdio>
@@ -134,7 +135,10 @@ Work makeLaunch(const cudaKernelNodeParams &parameters, cudaError_t &status) {
   const auto triple = [](dim3 size) { return Triple{size.x, size.y, size.z}; };
   Launch launch{kernel->description, triple(parameters.gridDim), triple(parameters.blockDim),
                 parameters.sharedMemBytes};
-  if ((status = checkShape(*kernel, launch)) != cudaSuccess) return {};
+  if ((status = checkShape(*kernel, launch)) != cudaSuccess) {
+    world::record(world::Notice::LaunchFailed);
+    return {};
+  }
 
   struct alignas(128) Chunk {
     std::byte bytes[128];

@@ -103,6 +103,7 @@ enum class Notice {
   DevicePrinted,
   StoreFull,
   WroteHostMemory, ///< A kernel wrote a managed variable or registered memory, which only the program's output shows.
+  LaunchFailed,
 };
 
 /// A flaw in the original that may well be harmless, so it runs on.

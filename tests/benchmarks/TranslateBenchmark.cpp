@@ -54,6 +54,19 @@ BENCHMARK_CAPTURE(overSyntaxCheck, softmax, "block/softmax_rows.cu")->Iterations
 BENCHMARK_CAPTURE(overSyntaxCheck, hgemm, "matmul/hgemm_tiled.cu")->Iterations(1);
 BENCHMARK_CAPTURE(overSyntaxCheck, symbols, "host/device_symbols.cu")->Iterations(1);
 
+/// The time shown is how long a user waits. `ratio` is in processor time.
+void verifySmallProgram(benchmark::State &state) {
+  const std::string source = sourcePath("tests/programs/map/saxpy.cu");
+  const double start = childSeconds();
+  for ([[maybe_unused]] const auto round : state)
+    if (const Outcome outcome = runTool({"verify", source}); outcome.exitCode != 0)
+      throw std::runtime_error(outcome.err);
+  const double seconds = (childSeconds() - start) / static_cast<double>(state.iterations());
+  state.counters["ratio"] = seconds / syntaxCheckSeconds(source);
+}
+
+BENCHMARK(verifySmallProgram)->Iterations(5)->UseRealTime()->Unit(benchmark::kSecond);
+
 /// Each kernel has a macro, a device function, and a launch between copies.
 std::string programOf(int kernels) {
   std::string text, launches;

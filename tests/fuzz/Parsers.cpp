@@ -35,7 +35,8 @@ bool ascendSource(const std::string &input) {
 bool ruleFile(const std::string &input) {
   static const ScratchFolder kFolder;
   Diagnostics problems;
-  const bool isLoaded = host::loadRules({writeSource(kFolder, "rules.json", input)}, problems).has_value();
+  host::Rules rules;
+  const bool isLoaded = host::addUserRules(rules, writeSource(kFolder, "rules.json", input), problems);
   require(isLoaded != problems.hasErrors(), "rules load, or an error says why not");
   return isLoaded;
 }

@@ -129,17 +129,19 @@ const Refusal *Rules::findRefusal(std::string_view name, std::string_view target
   return nullptr;
 }
 
+bool addUserRules(Rules &rules, const std::filesystem::path &file, Diagnostics &diagnostics) try {
+  addFile(rules, parseUserFile(file), file);
+  return true;
+} catch (const std::exception &error) {
+  diagnostics.add("invalid-rules", {file.string()}, error.what());
+  return false;
+}
+
 std::optional<Rules> loadRules(const std::vector<std::filesystem::path> &userFiles, Diagnostics &diagnostics) {
   Rules rules;
   for (const json &file : loadRuleFolder("host")) addFile(rules, file, {});
-  for (const std::filesystem::path &path : userFiles) {
-    try {
-      addFile(rules, parseUserFile(path), path);
-    } catch (const std::exception &error) {
-      diagnostics.add("invalid-rules", {path.string()}, error.what());
-      return std::nullopt;
-    }
-  }
+  for (const std::filesystem::path &file : userFiles)
+    if (!addUserRules(rules, file, diagnostics)) return std::nullopt;
   return rules;
 }
 

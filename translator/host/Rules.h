@@ -51,7 +51,10 @@ struct Rules {
   const Refusal *findRefusal(std::string_view name, std::string_view target) const;
 };
 
-/// A user's rule for a name replaces ours. Gives nothing, after adding errors, if a file breaks the schema.
+/// A user's rule for a name replaces an earlier one. False, after adding an error, if the file breaks the schema.
+bool addUserRules(Rules &rules, const std::filesystem::path &file, Diagnostics &diagnostics);
+
+/// Our rules, and then those of each file. Gives nothing after an error.
 std::optional<Rules> loadRules(const std::vector<std::filesystem::path> &userFiles, Diagnostics &diagnostics);
 
 /// A pattern cut at its placeholders: text, a parameter's name, text, and so on.

@@ -2,6 +2,9 @@
 
 #include "translator/ir/Fold.h"
 
+#include <bit>
+#include <cmath>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/MathExtras.h>
 
 namespace cu2asc::ir {
@@ -17,6 +20,21 @@ bool keepsValue(Type from, Type to) {
   return isInteger(from) && isInteger(to) && sizeOf(to) > sizeOf(from) && (isSigned(to) || !isSigned(from));
 }
 
+ExprPtr exactFloat(const ExprPtr &value);
+
+/// The same in float, for an operation on floats whose result is always a float again.
+ExprPtr exactResult(const ExprPtr &value) {
+  static constexpr std::array kFunctions = {"fabs", "fmin",  "fmax", "copysign", "floor",
+                                            "ceil", "trunc", "rint", "round"};
+  const bool isCall = value->op == Op::Call && llvm::is_contained(kFunctions, value->text);
+  if (!isCall && value->op != Op::Neg && value->op != Op::Select) return nullptr;
+  std::vector<ExprPtr> operands;
+  for (const ExprPtr &operand : value->operands)
+    operands.push_back(operand->type == Type::Bool ? operand : exactFloat(operand));
+  if (llvm::is_contained(operands, nullptr)) return nullptr;
+  return isCall ? call(Type::F32, value->text + "f", std::move(operands)) : rebuild(value, std::move(operands));
+}
+
 /// The float that has exactly the value of this double, if there plainly is one.
 ExprPtr exactFloat(const ExprPtr &value) {
   if (value->type != Type::F64) return nullptr;
@@ -24,6 +42,7 @@ ExprPtr exactFloat(const ExprPtr &value) {
     const ExprPtr &source = value->operands[0];
     return source->type == Type::F32 || keepsValue(source->type, Type::F32) ? convert(Type::F32, source) : nullptr;
   }
+  if (const ExprPtr picked = exactResult(value)) return picked;
   if (!value->isConstant()) return nullptr;
   const ExprPtr narrow = convert(Type::F32, value);
   return convert(Type::F64, narrow)->bits == value->bits ? narrow : nullptr;
@@ -31,12 +50,26 @@ ExprPtr exactFloat(const ExprPtr &value) {
 
 /// One basic operation on floats, done in double and rounded back, gives the same bits as done in float.
 ExprPtr narrowedArithmetic(const ExprPtr &value) {
-  if (value->op == Op::Call && (value->text == "sqrt" || value->text == "fabs"))
-    if (const ExprPtr argument = exactFloat(value->operands[0])) return call(Type::F32, value->text + "f", {argument});
+  if (ExprPtr exact = exactResult(value)) return exact;
+  if (value->op == Op::Call && value->text == "sqrt")
+    if (const ExprPtr argument = exactFloat(value->operands[0])) return call(Type::F32, "sqrtf", {argument});
   if (value->op < Op::Add || value->op > Op::Div) return nullptr;
   const ExprPtr left = exactFloat(value->operands[0]);
   const ExprPtr right = exactFloat(value->operands[1]);
   return left && right ? binary(value->op, left, right) : nullptr;
+}
+
+/// No float lies between a constant such as 1e-3 and the largest float below it, so that one gives the same order.
+ExprPtr narrowedOrder(Op op, const ExprPtr &left, const ExprPtr &right) {
+  const bool isLeftFixed = left->isConstant();
+  const ExprPtr &limit = isLeftFixed ? left : right;
+  const ExprPtr value = limit->isConstant() ? exactFloat(isLeftFixed ? right : left) : nullptr;
+  const auto wanted = std::bit_cast<double>(limit->bits);
+  if (!value || !(std::abs(wanted) <= std::numeric_limits<float>::max())) return nullptr;
+  auto below = static_cast<float>(wanted);
+  if (below > wanted) below = std::nextafter(below, -INFINITY);
+  const bool wantsLess = (op == Op::Lt || op == Op::Le) != isLeftFixed;
+  return binary(wantsLess ? Op::Le : Op::Gt, value, constant(Type::F32, std::bit_cast<std::uint32_t>(below)));
 }
 
 ExprPtr simplifyLogic(Op op, const ExprPtr &left, const ExprPtr &right) {
@@ -133,6 +166,8 @@ ExprPtr convert(Type type, ExprPtr value) {
     if (truncatesAgain || (keepsValue(source->type, value->type) && !changesOverflow && !isPointer(type)))
       return convert(type, source);
   }
+  if (value->op == Op::Bitcast && isInteger(value->type) && isInteger(type) && sizeOf(type) == sizeOf(value->type))
+    return bitcast(type, value->operands[0]);
   // `i += blockDim.x` converts an `int` there and back.
   if ((value->op == Op::Add || value->op == Op::Sub) && isInteger(type) && isInteger(value->type) &&
       sizeOf(type) <= sizeOf(value->type) && sizeOf(type) >= 4) {
@@ -197,6 +232,8 @@ ExprPtr binary(Op op, ExprPtr left, ExprPtr right) {
   if (isInteger(left->type))
     if (ExprPtr simpler = simplifyIntegers(op, left, right)) return simpler;
   if (isComparison(op) && exactFloat(left) && exactFloat(right)) return binary(op, exactFloat(left), exactFloat(right));
+  if (op >= Op::Lt && op <= Op::Ge && left->type == Type::F64)
+    if (ExprPtr narrowed = narrowedOrder(op, left, right)) return narrowed;
   return make({.op = op, .type = type, .operands = {std::move(left), std::move(right)}});
 }
 

@@ -2,6 +2,7 @@
 #include "translator/analysis/Polynomial.h"
 #include "translator/ir/Build.h"
 #include "translator/vector/Normalize.h"
+#include "translator/vector/Packs.h"
 #include "translator/vector/Vectorizer.h"
 
 namespace cu2asc::vector {
@@ -87,6 +88,7 @@ void Vectorizer::forget(const VariableSet &changed) {
 void Vectorizer::lowerStatement(const Block &block, std::size_t index) {
   const Stmt &stmt = block[index];
   const bool isShared = addressIn(stmt) && addressIn(stmt)->type == Type::LocalPointer;
+  if (packSumFields(stmt) != 0) throw Unsupported{place_, "a sum over packs is outside a wide loop"};
   if (stmt.isLoop()) forget(variablesAssigned(stmt));
   if (isLoad(stmt)) return assign(stmt.target, isShared ? loadShared(stmt) : loadGlobal(stmt));
   if (stmt.is(Kind::Assign)) return assign(stmt.target, stmt.operands[0]);

@@ -3,6 +3,7 @@
 #include "translator/ir/Build.h"
 #include "translator/vector/Blocks.h"
 #include "translator/vector/Normalize.h"
+#include "translator/vector/Packs.h"
 #include "translator/vector/Vectorizer.h"
 #include "translator/vector/Warps.h"
 
@@ -43,11 +44,33 @@ bool Vectorizer::foldTrips(const Stmt &slices) {
   if (!llvm::all_of(slices.body, termOf)) return false;
   const bool wasWide = std::exchange(context_.isWide, false); // It needs scratch for one row only.
   for (const Stmt &stmt : slices.body) {
+    if (const unsigned fields = packSumFields(stmt)) {
+      foldPacks(tensors_[stmt.target], tensors_[termOf(stmt)], fields);
+      continue;
+    }
     emitHelper(kHeader, "cu2asc::FoldRows<" + combine(*combinerOf(*stmt.operands[0])) + ">",
                {tensors_[stmt.target], tensors_[termOf(stmt)], context_.lanes.width}, false);
   }
   context_.isWide = wasWide;
   return true;
+}
+
+void Vectorizer::foldPacks(const ExprPtr &totals, ExprPtr terms, unsigned fields) {
+  resources_.headers.insert("cu2asc/lane_packs.h");
+  ExprPtr count = context_.count;
+  for (unsigned left = fields; left > 1;) {
+    const unsigned group = left >= 8 ? 8 : 2;
+    const ExprPtr sums = newTensor(Type::F32);
+    emit(targetStatement("cu2asc::SumNeighbours<" + std::to_string(group) + ">($0, $1, $2);", {sums, terms, count}),
+         kCompute | kDefines);
+    terms = sums;
+    left /= group;
+    count = binary(Op::Div, context_.count, fields / left);
+  }
+  const ExprPtr firstPack = binary(Op::Div, convert(Type::U64, read(wideFirst_)), fields);
+  emit(
+      targetStatement("cu2asc::AddRound($0, $1, $2, $3, $4);", {totals, terms, firstPack, context_.lanes.width, count}),
+      kCompute);
 }
 
 bool Vectorizer::mergeShared(const Block &block, std::size_t index) {
@@ -126,8 +149,18 @@ bool Vectorizer::storeFromLeaders(const Stmt &branch) {
     return stmt.is(Stmt::Kind::Store) && isShared(stmt) && laneType(accessedType(stmt)) &&
            sizeOf(accessedType(stmt)) == 4;
   };
-  if (!llvm::all_of(branch.body, isPlainStore)) return false;
+  if (llvm::none_of(branch.body, isPlainStore)) return false;
   const ThreadNumbers threads(kernel_.body, context_.lanes.column);
+  // What only works out an address from the thread's number is not needed.
+  Block body = branch.body;
+  std::erase_if(body, [&](const Stmt &stmt) {
+    return stmt.is(Stmt::Kind::Assign) && threads.in(0, read(stmt.target))->isConstant();
+  });
+  const VariableSet skipped = variablesAssigned(branch);
+  const auto isSkipped = [&](const Expr &node) { return skipped.contains(node.variable); };
+  if (!llvm::all_of(body,
+                    [&](const Stmt &stmt) { return isPlainStore(stmt) && !anyNode(stmt.operands[1], isSkipped); }))
+    return false;
   const auto lanes = llvm::seq(kWarpSize);
   const auto first = llvm::find_if(lanes, [&](unsigned lane) { return threads.in(lane, branch.operands[0])->is(1); });
   if (first == lanes.end()) return false;
@@ -137,23 +170,30 @@ bool Vectorizer::storeFromLeaders(const Stmt &branch) {
   const auto offsetIn = [&](unsigned warp, const Stmt &store) {
     return threads.in(warp * kWarpSize + leader, store.operands[0]->operands[0]);
   };
-  const auto fillsRun = [&](const Stmt &store) {
-    return !varies(offsetIn(0, store)) && llvm::all_of(llvm::seq(kMaxWarps), [&](unsigned warp) {
-      return Polynomial::exact(offsetIn(warp, store)) == Polynomial::exact(offsetIn(0, store)) + Polynomial(4 * warp);
-    });
+  // Over 4 bytes where the warps' results are structs.
+  const auto stepOf = [&](const Stmt &store) {
+    return (Polynomial::exact(offsetIn(1, store)) - Polynomial::exact(offsetIn(0, store))).constant().value_or(0);
   };
-  if (!llvm::all_of(branch.body, fillsRun)) return false;
+  const auto fillsRun = [&](const Stmt &store) {
+    const std::int64_t step = stepOf(store);
+    return step > 0 && step % 4 == 0 && !varies(offsetIn(0, store)) &&
+           llvm::all_of(llvm::seq(kMaxWarps), [&](unsigned warp) {
+             return Polynomial::exact(offsetIn(warp, store)) ==
+                    Polynomial::exact(offsetIn(0, store)) + Polynomial(step * warp);
+           });
+  };
+  if (!llvm::all_of(body, fillsRun)) return false;
   const ExprPtr warps = binary(Op::Div, binary(Op::Add, context_.count, kWarpSize - 1 - leader), kWarpSize);
   const Context outer = context_;
   Block stores = capture([&] {
-    for (const Stmt &store : branch.body) {
+    for (const Stmt &store : body) {
       const ExprPtr values = tensorOf(store.operands[1]);
       const ExprPtr kept = newTensor(values->type);
       const ExprPtr count = std::exchange(context_.count, warps);
       emitHelper(kHeader, "cu2asc::KeepEvery",
                  {kept, values, constant(Type::I32, kWarpSize), constant(Type::I32, leader)}, false, kDefines);
       emitHelper("cu2asc/shared_lanes.h", "shared.Store<" + memoryTypeName(kept->type) + ">",
-                 {offsetIn(0, store), rowsOf({constant(Type::I64, 1), nullptr}), kept}, false);
+                 {offsetIn(0, store), rowsOf({constant(Type::I64, stepOf(store) / 4), nullptr}), kept}, false);
       context_.count = count;
     }
   });

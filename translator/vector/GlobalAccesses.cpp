@@ -180,7 +180,12 @@ ExprPtr Vectorizer::gatherGlobal(const ExprPtr &address, Type type) {
     const ExprPtr base = pointer->op == Op::Offset ? uniformPart(pointer->operands[0]) : nullptr;
     if (!base) return nullptr;
     if (!varies(pointer->operands[1])) return offset(base, pointer->operands[1], pointer->bits);
-    return std::exchange(index, pointer->operands[1]) || pointer->bits != sizeOf(type) ? nullptr : base;
+    const ExprPtr &more = pointer->operands[1];
+    // A thread may first find its own row or plane, and then index that.
+    if (pointer->bits != sizeOf(type) || (index && (index->type != Type::I32 || more->type != Type::I32)))
+      return nullptr;
+    index = index ? binary(Op::Add, index, more) : more;
+    return base;
   };
   ExprPtr base = uniformPart(address);
   if (base && isIndexConversion(*index) && sizeOf(index->type) == 8) index = index->operands[0];

@@ -8,6 +8,7 @@
 #include "translator/vector/Blocks.h"
 #include "translator/vector/Buffers.h"
 #include "translator/vector/Normalize.h"
+#include "translator/vector/Packs.h"
 #include "translator/vector/Vectorizer.h"
 #include "translator/vector/Warps.h"
 #include "translator/vector/WideValues.h"
@@ -182,6 +183,7 @@ Program lowerByBlocks(Kernel original, const VectorRules &rules, Diagnostics &di
                         (atomic->target ? "it uses the result of an atomic" : "the target has no such atomic"));
     program.onOneCore = true;
   }
+  retypePieces(kernel);
   foldShuffles(kernel, program.guards);
   for (const Object *object : objectsUsed(kernel.body)) {
     resources.usesShared = true;
@@ -274,12 +276,13 @@ Program finish(Program program, const Target &target) {
   return program;
 }
 
-/// Nothing unless the vector unit can do all of it.
-std::optional<Program> tryTiles(const Domain &domain, std::vector<ExprPtr> *periods, const Target &target) {
+/// Nothing unless the vector unit can do all of it, or lane loops are allowed.
+std::optional<Program> tryTiles(const Domain &domain, std::vector<ExprPtr> *periods, const Target &target,
+                                bool allowsLaneLoops = false) {
   try {
     Diagnostics unused;
     Program program = lowerByTiles(domain, periods, VectorRules::of(target.name), unused);
-    return program.hasLaneLoops ? std::nullopt : std::optional(finish(std::move(program), target));
+    return program.hasLaneLoops && !allowsLaneLoops ? std::nullopt : std::optional(finish(std::move(program), target));
   } catch (const Unsupported &) {
     return std::nullopt;
   }
@@ -309,7 +312,8 @@ std::vector<Program> tiledVariants(Kernel kernel, const Target &target, Diagnost
   std::vector<Program> variants{*first};
   if (const std::optional<Program> inRows = tryRows(kernel, target)) {
     variants.insert(variants.begin(), *inRows);
-  } else if (const std::optional<Program> uncut = periods.empty() ? std::nullopt : tryTiles(domain, nullptr, target)) {
+  } else if (const std::optional<Program> uncut =
+                 periods.empty() ? std::nullopt : tryTiles(domain, nullptr, target, first->hasLaneLoops)) {
     for (const ExprPtr &period : periods) variants[0].guards.push_back(binary(Op::Ge, period, kShortestPeriod));
     tidyGuards(variants[0]);
     variants.push_back(*uncut);
@@ -321,9 +325,7 @@ std::vector<Program> tiledVariants(Kernel kernel, const Target &target, Diagnost
   return variants;
 }
 
-} // namespace
-
-std::vector<Program> lowerVector(const Kernel &kernel, const Target &target, Diagnostics &diagnostics) {
+std::vector<Program> variantsOf(const Kernel &kernel, const Target &target, Diagnostics &diagnostics) {
   try {
     if (countStmts(kernel.body) > kMaxStatements) throw Unsupported{kernel.place, "it is too long"};
     checkSupport(kernel);
@@ -338,6 +340,37 @@ std::vector<Program> lowerVector(const Kernel &kernel, const Target &target, Dia
                     "'" + kernel.name + "' runs on the scalar unit, since " + unsupported.why);
     return {};
   }
+}
+
+/// Nothing unless the kernel strides over packs, and the vector unit can do all of it on their elements.
+std::optional<Program> tryElements(const Kernel &kernel, const Target &target, Diagnostics &diagnostics) {
+  const std::optional<Specialized> special =
+      countStmts(kernel.body) > kMaxStatements ? std::nullopt : rerollPacks(kernel);
+  if (!special) return std::nullopt;
+  verify(special->kernel, "reroll-packs");
+  Diagnostics remarks;
+  std::vector<Program> programs = variantsOf(special->kernel, target, remarks);
+  if (programs.empty() || programs.front().hasLaneLoops) return std::nullopt;
+  Program &program = programs.front();
+  program.guards.insert(program.guards.begin(), special->guards.begin(), special->guards.end());
+  tidyGuards(program);
+  diagnostics.append(remarks);
+  forEachStmt(special->kernel.body, [&](const Stmt &stmt) {
+    if (packSumFields(stmt) != 0)
+      diagnostics.add("pack-sum", stmt.place,
+                      "the terms of each pack are added to each other before '" + stmt.target->name + "'");
+  });
+  return std::move(program);
+}
+
+} // namespace
+
+std::vector<Program> lowerVector(const Kernel &kernel, const Target &target, Diagnostics &diagnostics) {
+  std::optional<Program> onElements = tryElements(kernel, target, diagnostics);
+  Diagnostics aboutFallback; // What slows down a variant that seldom runs is not worth a remark.
+  std::vector<Program> programs = variantsOf(kernel, target, onElements ? aboutFallback : diagnostics);
+  if (onElements) programs.insert(programs.begin(), std::move(*onElements));
+  return programs;
 }
 
 Block phaseOf(const Block &body, Mark phase) {

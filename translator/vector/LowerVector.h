@@ -29,6 +29,7 @@ enum Mark : unsigned {
   kForeseen = 1 << 12, ///< And whose first address can be worked out before the block runs.
   kTall = 1 << 13, ///< A loop that copies many rows of a tile at once. Its other operands are their lanes and width.
   kAllLanes = 1 << 14, ///< A copy after which no lane past the count matters.
+  kPackSum = 1 << 24,  ///< The unit of the bits that `packSumFields` reads. No mark is higher.
 };
 
 /// What CUDA allows a launch unless the program asks for more.

@@ -19,6 +19,9 @@ bool cooperates(const ir::Kernel &kernel);
 ///   w = load32(p); a = half(w); b = half(w >> 16);  =>  a = loadHalf(p); b = loadHalf(p + 2);
 void unpackWords(ir::Kernel &kernel);
 
+/// The last step of that: gives 16 bits that are only ever a half or a bf16 that type, as in PyTorch's `Half`.
+void retypePieces(ir::Kernel &kernel);
+
 /// Gives each load a statement of its own, and a branch to each operand that must not be evaluated needlessly.
 ///
 ///   y = i < n ? x[i] : 0;  =>  t = 0; if (i < n) t = x[i]; y = t;

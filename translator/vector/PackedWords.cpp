@@ -84,9 +84,9 @@ Block narrowStore(Stmt stmt) {
   return result;
 }
 
-/// Gives 16 bits that are only ever a half or a bf16 that type.
+} // namespace
+
 void retypePieces(Kernel &kernel) {
-  const VariableCounts assignments = countAssignments(kernel.body);
   llvm::DenseMap<const Variable *, Type> readAs;
   VariableCounts otherReads = countReads(kernel.body);
   forEachNode(kernel.body, [&](const ExprPtr &node) {
@@ -94,21 +94,27 @@ void retypePieces(Kernel &kernel) {
     readAs[node->operands[0]->variable] = node->type;
     --otherReads[node->operands[0]->variable];
   });
-  Substitution retyped;
-  editEachStmt(kernel.body, [&](Stmt &stmt) {
-    if (!stmt.is(Kind::Assign) || !isInteger(stmt.target->type) || sizeOf(stmt.target->type) != 2 ||
-        assignments.lookup(stmt.target) != 1)
-      return;
-    ExprPtr &value = stmt.operands[0];
+  llvm::DenseMap<const Variable *, const Variable *> floats;
+  forEachStmt(kernel.body, [&](const Stmt &stmt) {
+    if (!stmt.is(Kind::Assign) || !isInteger(stmt.target->type) || sizeOf(stmt.target->type) != 2) return;
+    const ExprPtr &value = stmt.operands[0];
     const Type type = value->op == Op::Bitcast                                       ? value->operands[0]->type
                       : readAs.contains(stmt.target) && otherReads[stmt.target] == 0 ? readAs[stmt.target]
                                                                                      : value->type;
-    if (!isFloat(type)) return;
-    const Variable *old = std::exchange(
-        stmt.target,
-        kernel.add(Variable{.name = stmt.target->name, .type = type, .temporary = stmt.target->temporary}));
-    retyped[old] = bitcast(old->type, read(stmt.target));
-    value = bitcast(type, value);
+    if (isFloat(type) && !floats.contains(stmt.target))
+      floats[stmt.target] =
+          kernel.add(Variable{.name = stmt.target->name, .type = type, .temporary = stmt.target->temporary});
+  });
+  forEachStmt(kernel.body, [&](const Stmt &stmt) {
+    if (!stmt.is(Kind::Assign) || kernel.findParameter(stmt.target)) floats.erase(stmt.target);
+  });
+  Substitution retyped;
+  editEachStmt(kernel.body, [&](Stmt &stmt) {
+    const Variable *asFloat = floats.lookup(stmt.target);
+    if (!asFloat) return;
+    retyped[stmt.target] = bitcast(stmt.target->type, read(asFloat));
+    stmt.target = asFloat;
+    stmt.operands[0] = bitcast(asFloat->type, stmt.operands[0]);
   });
   rewrite(kernel.body, [&](const ExprPtr &node) {
     const bool castsLoad =
@@ -122,8 +128,6 @@ void retypePieces(Kernel &kernel) {
       stmt.operands[1] = stmt.operands[1]->operands[0];
   });
 }
-
-} // namespace
 
 void unpackWords(Kernel &kernel) {
   narrowLoads(kernel);

@@ -2,6 +2,7 @@
 #include "translator/ir/Build.h"
 #include "translator/passes/Passes.h"
 #include "translator/vector/Axes.h"
+#include "translator/vector/Packs.h"
 
 namespace cu2asc::vector {
 namespace {
@@ -11,6 +12,13 @@ using Kind = Stmt::Kind;
 
 constexpr std::size_t kMaxFields = 16;
 constexpr std::size_t kMaxNodes = 400;
+
+ExprPtr addressOfField(const ExprPtr &first, const ExprPtr &other, Type type, std::size_t number,
+                       const Variable *field) {
+  const auto bytes = (Polynomial::ideal(other) - Polynomial::ideal(first)).constant();
+  if (bytes == 0) return first;
+  return bytes == static_cast<std::int64_t>(number * sizeOf(type)) ? offset(first, read(field), sizeOf(type)) : nullptr;
+}
 
 class Reroller {
 public:
@@ -35,9 +43,9 @@ public:
     if (fields < 2 || fields > kMaxFields) return std::nullopt;
     std::optional<Stmt> general;
     for (std::size_t number = 1; number < fields; ++number) {
-      const ExprPtr address =
-          addressFor(stores[0].operands[0], stores[number].operands[0], stores[0].operands[1]->type, number);
-      const ExprPtr value = valueFor(stores[0].operands[1], stores[number].operands[1], number);
+      const ExprPtr address = addressOfField(stores[0].operands[0], stores[number].operands[0],
+                                             stores[0].operands[1]->type, number, field_);
+      const ExprPtr value = valueOfField(stores[0].operands[1], stores[number].operands[1], number, field_);
       if (!address || !value || !reads(address, field_) || (general && !equal(general->operands[1], value)))
         return std::nullopt;
       general = store(address, value);
@@ -49,30 +57,23 @@ public:
   std::size_t fields = 0;
 
 private:
-  ExprPtr addressFor(const ExprPtr &first, const ExprPtr &other, Type type, std::size_t number) const {
-    const auto bytes = (Polynomial::ideal(other) - Polynomial::ideal(first)).constant();
-    if (bytes == 0) return first;
-    return bytes == static_cast<std::int64_t>(number * sizeOf(type)) ? offset(first, read(field_), sizeOf(type))
-                                                                     : nullptr;
-  }
-
-  ExprPtr valueFor(const ExprPtr &first, const ExprPtr &other, std::size_t number) const {
-    if (equal(first, other)) return first;
-    if (first->op != other->op || first->type != other->type || first->text != other->text ||
-        first->bits != other->bits || first->operands.empty() || first->operands.size() != other->operands.size())
-      return nullptr;
-    std::vector<ExprPtr> operands;
-    for (const auto [own, theirs] : llvm::zip(first->operands, other->operands))
-      operands.push_back(first->op == Op::Load ? addressFor(own, theirs, first->type, number)
-                                               : valueFor(own, theirs, number));
-    return llvm::is_contained(operands, nullptr) ? nullptr : rebuild(first, std::move(operands));
-  }
-
   VariableCounts assignments_;
   const Variable *field_;
 };
 
 } // namespace
+
+ExprPtr valueOfField(const ExprPtr &first, const ExprPtr &other, std::size_t number, const Variable *field) {
+  if (equal(first, other)) return first;
+  if (first->op != other->op || first->type != other->type || first->text != other->text ||
+      first->bits != other->bits || first->operands.empty() || first->operands.size() != other->operands.size())
+    return nullptr;
+  std::vector<ExprPtr> operands;
+  for (const auto [own, theirs] : llvm::zip(first->operands, other->operands))
+    operands.push_back(first->op == Op::Load ? addressOfField(own, theirs, first->type, number, field)
+                                             : valueOfField(own, theirs, number, field));
+  return llvm::is_contained(operands, nullptr) ? nullptr : rebuild(first, std::move(operands));
+}
 
 void rerollFields(Kernel &kernel) {
   Block *block = &kernel.body;

@@ -137,6 +137,7 @@ private:
   // Folds.cpp. Those that give a bool emit nothing unless it is true.
   ExprPtr foldWarps(const Stmt &stmt);
   bool foldTrips(const Stmt &slices);
+  void foldPacks(const ExprPtr &totals, ExprPtr terms, unsigned fields);
   bool mergeShared(const Block &block, std::size_t index);
   bool addToShared(const Block &block, std::size_t index);
   bool foldToBestTrip(const Stmt &slices);

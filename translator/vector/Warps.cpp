@@ -199,6 +199,29 @@ void shareReductions(Kernel &kernel, Block &block, const ThreadNumbers &threads,
   }
 }
 
+/// Where a whole warp stores its total to one place in shared memory, its first thread is enough.
+void leaveTotalsToLeaders(Block &block, const ThreadNumbers &threads, const VariableCounts &assignments) {
+  VariableSet totals;
+  for (Stmt &stmt : block) {
+    const bool isTotal = stmt.is(Effect::WarpReduce)
+                             ? stmt.operands[1]->is(0xffffffff)
+                             : stmt.is(Kind::Assign) && totals.contains(stmt.operands[0]->variable);
+    if (isTotal && assignments.lookup(stmt.target) == 1) totals.insert(stmt.target);
+    if (!stmt.is(Kind::Store) || stmt.isVolatile || !totals.contains(stmt.operands[1]->variable)) continue;
+    const auto placeIn = [&](unsigned thread) { return fixedAddress(threads.in(thread, stmt.operands[0])); };
+    const auto followsLeader = [&](unsigned thread) {
+      return placeIn(thread) == placeIn(thread / kWarpSize * kWarpSize);
+    };
+    if (!placeIn(0) || placeIn(0)->first->storage == Storage::Private ||
+        !llvm::all_of(llvm::seq(kMaxThreads),
+                      [&](unsigned thread) { return placeIn(thread) && followsLeader(thread); }))
+      continue;
+    const Stmt store = stmt;
+    stmt = branch(binary(Op::Eq, binary(Op::Rem, builtin(Builtin::ThreadIdx, 0), kWarpSize), 0), only(store));
+    stmt.place = store.place;
+  }
+}
+
 } // namespace
 
 ThreadNumbers::ThreadNumbers(const Block &body, const Variable *lane) : lane_(lane) {
@@ -255,17 +278,27 @@ std::optional<Op> combinerOf(const Expr &node) {
 void foldShuffles(Kernel &kernel, std::vector<ExprPtr> &guards) {
   if (!anyStmt(kernel.body, isShuffle)) return;
   Kernel folded = kernel;
+  // A kernel may test for whole warps itself, and have another path for the rest.
+  const ExprPtr isWholeWarps = binary(Op::Eq, binary(Op::Rem, builtin(Builtin::BlockDim, 0), kWarpSize), 0);
+  bool isDecided = false;
+  replace(folded.body,
+          [&](const ExprPtr &node) { return equal(node, isWholeWarps) ? (isDecided = true, boolean(true)) : nullptr; });
   if (unrollLoops(folded, kSteps,
-                  [](const Stmt &loop, const Variable *) { return llvm::any_of(loop.body, isShuffle); }))
+                  [](const Stmt &loop, const Variable *) { return llvm::any_of(loop.body, isShuffle); }) ||
+      isDecided)
     cleanUp(folded);
   if (!ShuffleFolder(folded).run()) return;
   removeDeadCode(folded.body);
   kernel = std::move(folded);
   const bool hasRows = usesThreadIdx(kernel.body, 1);
-  if (!hasRows)
-    shareReductions(kernel, kernel.body, ThreadNumbers(kernel.body), Uniformity(kernel.body, isThreadPosition));
+  if (!hasRows) {
+    const ThreadNumbers threads(kernel.body);
+    const VariableCounts assignments = countAssignments(kernel.body);
+    editEachBlock(kernel.body, [&](Block &block) { leaveTotalsToLeaders(block, threads, assignments); });
+    shareReductions(kernel, kernel.body, threads, Uniformity(kernel.body, isThreadPosition));
+  }
   removeDeadCode(kernel.body);
-  guards.push_back(binary(Op::Eq, binary(Op::Rem, builtin(Builtin::BlockDim, 0), kWarpSize), 0));
+  guards.push_back(isWholeWarps);
 }
 
 } // namespace cu2asc::vector

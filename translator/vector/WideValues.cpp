@@ -112,6 +112,15 @@ void splitVariables(Kernel &kernel, const LaneSpace &lanes) {
   });
 }
 
+/// From 16-bit pieces, whose products and these sums of them fit 32 bits.
+ExprPtr highProduct(const ExprPtr &a, const ExprPtr &b) {
+  const auto low = [](const ExprPtr &word) { return binary(Op::And, word, 0xffff); };
+  const auto high = [](const ExprPtr &word) { return binary(Op::Shr, word, 16); };
+  const ExprPtr first = binary(Op::Add, binary(Op::Mul, high(a), low(b)), high(binary(Op::Mul, low(a), low(b))));
+  const ExprPtr second = binary(Op::Add, binary(Op::Mul, low(a), high(b)), low(first));
+  return binary(Op::Add, binary(Op::Add, binary(Op::Mul, high(a), high(b)), high(first)), high(second));
+}
+
 } // namespace
 
 void splitWideAccesses(Kernel &kernel, const LaneSpace &lanes) {
@@ -152,6 +161,7 @@ void splitWideAccesses(Kernel &kernel, const LaneSpace &lanes) {
 }
 
 ExprPtr withoutWideSteps(const ExprPtr &expr, const Shapes &shapes) {
+  if (expr->op == Op::Call && expr->text == "__umulhi") return highProduct(expr->operands[0], expr->operands[1]);
   if (expr->operands.empty() || !isInteger(expr->operands[0]->type) || sizeOf(expr->operands[0]->type) != 8)
     return nullptr;
   const ExprPtr &wide = expr->operands[0];

@@ -8,7 +8,7 @@ namespace cu2asc::vector {
 /// Loads each varying 64-bit value as two halves, and stores as two those whose halves are plain.
 void splitWideAccesses(ir::Kernel &kernel, const LaneSpace &lanes);
 
-/// The value of a comparison or conversion without its 64-bit steps; null if it needs them.
+/// The value of a comparison, a conversion or a product's high half without its 64-bit steps; null if it needs them.
 ir::ExprPtr withoutWideSteps(const ir::ExprPtr &expr, const Shapes &shapes);
 
 } // namespace cu2asc::vector

@@ -91,6 +91,10 @@ inline bool areDistinct(int64_t size, std::vector<Trips> loops) {
   return true;
 }
 
+inline bool isAligned(const volatile void *pointer, uintptr_t bytes) {
+  return reinterpret_cast<uintptr_t>(pointer) % bytes == 0;
+}
+
 inline bool differ(const volatile void *a, const volatile void *b) { return a != b; }
 
 } // namespace cu2asc

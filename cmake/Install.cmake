@@ -2,7 +2,8 @@
 install(TARGETS cu2asc DESTINATION bin)
 install(DIRECTORY ${CU2ASC_LIB_DIR} DESTINATION lib)
 install(DIRECTORY rules DESTINATION share/cu2asc)
-foreach(folder cases check cuda/include project review simulator/cmake simulator/include support)
+foreach(folder cases check cuda/include cuda/torch libraries project review simulator/cmake simulator/include support
+               torch)
   install(DIRECTORY runtime/${folder}/ DESTINATION share/cu2asc/runtime/${folder})
 endforeach()
 install(DIRECTORY docs DESTINATION share/doc/cu2asc)

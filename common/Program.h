@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,13 @@ namespace cu2asc {
 /// The folder, beside a kernel's source, whose `NAME.asc` replaces the kernel NAME.
 inline constexpr const char *kOverrideFolder = "overrides";
 
+/// An installation of PyTorch, whose headers are read as the system's.
+struct Torch {
+  std::vector<std::filesystem::path> includeFolders;
+  std::filesystem::path libraryFolder; ///< Empty if only the headers were named.
+  int standard = 17;                   ///< The oldest C++ that its headers accept.
+};
+
 /// The translation units of one program and the flags that they share.
 struct Program {
   std::vector<std::filesystem::path> sources;
@@ -17,7 +25,10 @@ struct Program {
   std::vector<std::string> definitions; ///< "NAME" or "NAME=value".
   std::string target = "a2";
   std::string cudaArch = "sm_80";
-  std::vector<std::string> linkFlags; ///< "-lNAME" or "-LDIR", for host libraries.
+  std::vector<std::string> linkFlags;     ///< "-lNAME" or "-LDIR", for host libraries.
+  std::optional<Torch> torch;             ///< Set for a PyTorch extension.
+  std::vector<std::string> undefinitions; ///< Macros that would otherwise be predefined.
+  std::vector<std::string> dtypes;        ///< The floating types to translate kernels for; empty for all.
 };
 
 } // namespace cu2asc

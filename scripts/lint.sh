@@ -26,6 +26,8 @@ fi
 
 ((${#cxx[@]} > 0)) || exit 0
 clang-format-19 --dry-run --Werror "${cxx[@]}"
-printf '%s\0' "${cxx[@]}" | { grep -z '\.cpp$' || true; } |
+# Only cu2asc itself can compile these, with PyTorch's headers or our cuBLAS.
+unbuilt='^(runtime/torch|samples/torch_extension|tests/libraries/programs)/'
+printf '%s\0' "${cxx[@]}" | { grep -z '\.cpp$' | grep -zvE "$unbuilt" || true; } |
   xargs -0 -r -n 1 -P "${CU2ASC_JOBS:-$(nproc)}" clang-tidy-19 -p build --quiet \
     --load build/tests/lint/libown_code_only.so --checks=cu2asc-own-code-only 2> >(grep -v ' generated\.$' >&2)

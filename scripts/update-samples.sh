@@ -6,6 +6,7 @@ cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 for sample in samples/*/; do
+  [[ $sample != samples/torch_extension/ ]] || continue # Its output depends on the PyTorch that it is read with.
   translation=$scratch/$(basename "$sample")
   rm -rf "$sample/ascend"
   input=("$sample")

@@ -19,4 +19,7 @@ enum class Side {
 /// They hold no program name, input, output or action.
 std::vector<std::string> clangArguments(const Program &program, Side side);
 
+/// What any compiler needs to read the program's PyTorch.
+std::vector<std::string> torchArguments(const Program &program);
+
 } // namespace cu2asc::cuda

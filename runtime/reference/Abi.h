@@ -57,7 +57,7 @@ extern "C" void *const cu2ascAddresses[];
 
 // The library defines these.
 extern "C" {
-[[gnu::tls_model("initial-exec")]] extern constinit thread_local ThreadState cu2ascThread;
+extern constinit thread_local ThreadState cu2ascThread;
 
 /// Checks an access, tags what it writes, and opens `window`, if there is one, on the memory round it. `newBytes` is
 /// what a write will store, or null.

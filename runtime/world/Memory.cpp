@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cerrno>
 #include <deque>
 #include <map>
 #include <mutex>
@@ -14,7 +15,6 @@ namespace {
 
 constexpr std::uintptr_t kArenaStart = std::uintptr_t{16} << 40;
 constexpr std::size_t kArenaBytes = std::size_t{8} << 40;
-constexpr std::uintptr_t kUnplannedStart = kArenaStart + kArenaBytes / 2;
 constexpr std::size_t kGranule = std::size_t{64} << 10;
 constexpr std::size_t kLargestGap = std::size_t{64} << 20;
 constexpr std::size_t kHugePagesFrom = std::size_t{4} << 20;
@@ -32,6 +32,8 @@ std::size_t gapAround(std::size_t bytes) { return std::clamp(wholeGranules(bytes
 void *reserve(std::uintptr_t address, std::size_t bytes) {
   const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (address != 0 ? MAP_FIXED_NOREPLACE : 0);
   void *start = mmap(reinterpret_cast<void *>(address), bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
+  // A Python process may hold several worlds, and only under `verify` do addresses matter.
+  if (start == MAP_FAILED && errno == EEXIST && !isScripted()) return reserve(address + bytes, bytes);
   if (start == MAP_FAILED)
     fail({"address-space", "cannot reserve address space for device memory", "remove the limit set by 'ulimit -v'"});
   madvise(start, bytes, MADV_DONTDUMP);
@@ -41,9 +43,8 @@ void *reserve(std::uintptr_t address, std::size_t bytes) {
 class Arena {
 public:
   Arena() : owners_(static_cast<std::atomic<Entry *> *>(reserve(0, kArenaBytes / kGranule * sizeof(Entry *)))) {
-    reserve(kArenaStart, kArenaBytes);
     if (!plan()) return;
-    next_ = kUnplannedStart;
+    next_ += kArenaBytes / 2;
     for (const AllocationEvent &planned : plan()->allocations) unclaimed_[planned.size].push_back(&planned);
   }
 
@@ -58,7 +59,7 @@ public:
       event.index = planned->index;
       event.address = planned->address;
     } else {
-      if (next_ + span > (plan() ? kArenaStart + kArenaBytes : kUnplannedStart)) return nullptr;
+      if (next_ + span > start_ + (plan() ? kArenaBytes : kArenaBytes / 2)) return nullptr;
       next_ += span;
     }
     auto *base = reinterpret_cast<std::byte *>(event.address);
@@ -88,7 +89,7 @@ public:
 
   Entry *find(const void *pointer) {
     const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-    return address - kArenaStart < kArenaBytes ? owner(address).load(std::memory_order_acquire) : nullptr;
+    return address - start_ < kArenaBytes ? owner(address).load(std::memory_order_acquire) : nullptr;
   }
 
   const Entry *withJournalIndex(std::uint32_t index) {
@@ -98,7 +99,7 @@ public:
   }
 
 private:
-  std::atomic<Entry *> &owner(std::uintptr_t address) { return owners_[(address - kArenaStart) / kGranule]; }
+  std::atomic<Entry *> &owner(std::uintptr_t address) { return owners_[(address - start_) / kGranule]; }
 
   /// The plan's first free allocation of this size. Managed memory may have become either of the other kinds.
   const AllocationEvent *claim(std::size_t bytes, MemoryKind kind) {
@@ -122,7 +123,8 @@ private:
   std::deque<Entry> entries_;
   std::map<std::uint32_t, const Entry *> byJournalIndex_;
   std::map<std::size_t, std::deque<const AllocationEvent *>> unclaimed_;
-  std::uintptr_t next_ = kArenaStart;
+  const std::uintptr_t start_ = reinterpret_cast<std::uintptr_t>(reserve(kArenaStart, kArenaBytes));
+  std::uintptr_t next_ = start_;
   std::size_t used_ = 0;
   std::uint32_t claimedUpTo_ = 0;
 };

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstring>
 #include <fcntl.h>
+#include <fstream>
 #include <map>
 #include <mutex>
 #include <set>
@@ -196,6 +197,10 @@ void observeEnd(const Allocation &allocation) {
 
 void recordLaunch(const Launch &launch) {
   record(launch);
+  // For a module in a Python process, where no tool is there to report.
+  if (const char *path = std::getenv("CU2ASC_LAUNCH_LOG"); path && launch.cores != 0)
+    std::ofstream(path, std::ios::app) << launch.kernel << ' ' << launch.cores << ' ' << launch.estimatedMicroseconds
+                                       << ' ' << launch.launchMicroseconds << '\n';
   const std::uint64_t number = ++launches;
   if (settings().replay) replay(number);
 }

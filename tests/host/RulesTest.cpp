@@ -33,10 +33,12 @@ TEST_F(HostRules, EveryExampleComesOutAsItSays) {
 TEST_F(HostRules, EveryReplacementIsDeclaredByItsHeader) {
   std::string source;
   std::set<std::string> declared;
+  const auto needsTorch = [](const host::RuleGroup &group) { return group.header == "cu2asc/torch.h"; };
   for (const host::RuleGroup &group : rules.groups)
-    if (!group.header.empty()) source += "#include \"" + group.header + "\"\n";
+    if (!group.header.empty() && !needsTorch(group)) source += "#include \"" + group.header + "\"\n";
   for (const auto &[name, rule] : rules.names)
-    if (rule.replacement && std::regex_match(*rule.replacement, std::regex("cu2asc::(driver::)?\\w+")) &&
+    if (rule.replacement && !needsTorch(rules.groups[rule.group]) &&
+        std::regex_match(*rule.replacement, std::regex("cu2asc::(driver::)?\\w+")) &&
         declared.insert(*rule.replacement).second)
       source += "namespace n" + std::to_string(declared.size()) + " { using " + *rule.replacement + "; }\n";
   EXPECT_GT(declared.size(), 300U);

@@ -2,6 +2,7 @@
 
 #include "common/Files.h"
 #include "translator/project/CompilationDatabase.h"
+#include "translator/project/FindTorch.h"
 #include "translator/project/Inputs.h"
 #include "translator/project/ProjectFile.h"
 
@@ -16,9 +17,13 @@ std::optional<Program> ProgramOptions::collect(Diagnostics &diagnostics) const {
                     "this release has no target '" + flags.target + "'; it translates for 'a2', which covers A3");
     return std::nullopt;
   }
-  const std::optional<Program> listed =
+  std::optional<Program> listed =
       compilationDatabase.empty() ? flags : readCompilationDatabase(compilationDatabase, flags, diagnostics);
-  return listed ? collectProgram(*listed, diagnostics) : std::nullopt;
+  if (!listed || (takesTorch && !findTorch(python, *listed, diagnostics))) return std::nullopt;
+  std::erase_if(listed->definitions, [&](const std::string &definition) {
+    return std::ranges::count(flags.undefinitions, definition.substr(0, definition.find_first_of("=("))) != 0;
+  });
+  return collectProgram(*listed, diagnostics);
 }
 
 void addProgramOptions(CLI::App &app, ProgramOptions &options) {
@@ -28,6 +33,11 @@ void addProgramOptions(CLI::App &app, ProgramOptions &options) {
       ->type_name("DIR")
       ->allow_extra_args(false);
   app.add_option("-D", flags.definitions, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
+  app.add_option("-U", flags.undefinitions, "Undefine a macro")->type_name("NAME")->allow_extra_args(false);
+  app.add_option("--dtypes", flags.dtypes, "Translate template kernels only for these floating types")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember({"float16", "bfloat16", "float32", "float64"}));
   app.add_option("-p", options.compilationDatabase, "Take sources and flags from a compile_commands.json")
       ->type_name("FILE");
   app.add_option("--target", flags.target, "The Ascend generation; a2 covers A3, and 950 is not supported yet")
@@ -39,6 +49,11 @@ void addProgramOptions(CLI::App &app, ProgramOptions &options) {
                   .description(""))
       ->type_name("sm_NN")
       ->capture_default_str();
+}
+
+void addTorchOption(CLI::App &app, ProgramOptions &options) {
+  options.takesTorch = true;
+  app.add_option("--torch", options.python, "Read a PyTorch extension with this Python's PyTorch")->type_name("PYTHON");
 }
 
 void addTranslateOptions(CLI::App &app, TranslateOptions &options) {

@@ -9,13 +9,18 @@ namespace cu2asc::cli {
 struct ProgramOptions {
   Program flags; ///< `sources` holds INPUT as given: files and folders.
   std::filesystem::path compilationDatabase;
+  std::string python; ///< `--torch`
+  bool takesTorch = false;
 
   /// The program that the options describe, or nothing after adding errors.
   std::optional<Program> collect(Diagnostics &diagnostics) const;
 };
 
-/// INPUT, -I, -D, -p, --target and --cuda-arch.
+/// INPUT, -I, -D, -U, -p, --dtypes, --target and --cuda-arch.
 void addProgramOptions(CLI::App &app, ProgramOptions &options);
+
+/// --torch, for the commands that can take an extension.
+void addTorchOption(CLI::App &app, ProgramOptions &options);
 
 /// --lowering, --fp64, --in-root, --overrides and --rules.
 void addTranslateOptions(CLI::App &app, TranslateOptions &options);

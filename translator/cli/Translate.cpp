@@ -72,6 +72,7 @@ int translate(const Options &options, const ReportPaths &reports, Diagnostics pr
 
 void addOptions(CLI::App &app, Options &options) {
   addProgramOptions(app, options.program);
+  addTorchOption(app, options.program);
   app.add_option("-o", options.output, "Write the translation to this folder")
       ->type_name("DIR")
       ->check([](const std::string &path) { return path.empty() ? "the path is empty" : ""; });

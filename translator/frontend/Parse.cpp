@@ -1,6 +1,7 @@
 #include "translator/frontend/Parse.h"
 
 #include "common/Resources.h"
+#include "runtime/cuda/Libraries.h"
 #include "translator/frontend/Places.h"
 #include "translator/frontend/Respell.h"
 
@@ -34,14 +35,16 @@ private:
 /// Shows Clang the user's files respelled.
 class RespellingFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
-  explicit RespellingFileSystem(SourceOverrides overrides)
-      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), overrides_(std::move(overrides)) {}
+  RespellingFileSystem(Program program, SourceOverrides overrides)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), program_(std::move(program)),
+        overrides_(std::move(overrides)) {}
 
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &name) override {
     const std::string path = name.str();
     const llvm::ErrorOr<llvm::vfs::Status> found = status(path);
     if (!found) return found.getError();
-    if (found->isDirectory() || isSystemPath(path)) return ProxyFileSystem::openFileForRead(path);
+    if (found->isDirectory() || isSystemPath(path) || cuda::isTorchFile(program_, path))
+      return ProxyFileSystem::openFileForRead(path);
     if (!found->isRegularFile()) return std::make_error_code(std::errc::invalid_argument);
     if (found->getSize() > kMaxSourceBytes) return std::make_error_code(std::errc::file_too_large);
     if (const auto text = overrides_.find(fs::weakly_canonical(path)); text != overrides_.end())
@@ -56,6 +59,7 @@ private:
     return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") || path.contains("/lib/gcc/");
   }
 
+  Program program_;
   SourceOverrides overrides_;
 };
 
@@ -163,7 +167,8 @@ std::optional<ParsedUnit> parseUnit(const fs::path &source, const Program &progr
   if (const auto invocation = makeInvocation(source, program, side, *engine)) {
     clang::ProcessWarningOptions(*engine, invocation->getDiagnosticOpts(), /*ReportDiags=*/false);
     unit.ast = clang::ASTUnit::create(invocation, engine, clang::CaptureDiagsKind::None, false);
-    unit.ast->getFileManager().setVirtualFileSystem(llvm::makeIntrusiveRefCnt<RespellingFileSystem>(overrides));
+    unit.ast->getFileManager().setVirtualFileSystem(
+        llvm::makeIntrusiveRefCnt<RespellingFileSystem>(program, overrides));
     LoggingAction action(*unit.log);
     parsed = clang::ASTUnit::LoadFromCompilerInvocationAction(
         invocation, std::make_shared<clang::PCHContainerOperations>(), engine, &action, unit.ast.get());

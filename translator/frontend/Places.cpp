@@ -1,6 +1,7 @@
 #include "translator/frontend/Places.h"
 
 #include "common/Resources.h"
+#include "runtime/cuda/Libraries.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/Basic/SourceManager.h>
@@ -21,6 +22,11 @@ bool isInOurCudaHeaders(const clang::SourceManager &sources, clang::SourceLocati
 
 bool isInOurCudaHeaders(const clang::Decl &declaration) {
   return isInOurCudaHeaders(declaration.getASTContext().getSourceManager(), declaration.getLocation());
+}
+
+bool isInOurLibraries(const clang::Decl &declaration) {
+  const clang::SourceManager &sources = declaration.getASTContext().getSourceManager();
+  return cuda::isLibraryFile(sources.getFilename(sources.getExpansionLoc(declaration.getLocation())));
 }
 
 bool isInUserFile(const clang::SourceManager &sources, clang::SourceLocation location) {

@@ -18,6 +18,9 @@ SourcePlace placeOf(const clang::SourceManager &sources, clang::SourceLocation l
 bool isInOurCudaHeaders(const clang::SourceManager &sources, clang::SourceLocation location);
 bool isInOurCudaHeaders(const clang::Decl &declaration);
 
+/// Whether it is part of our CUB, Thrust or cuBLAS. Their files are translated as if they were the user's.
+bool isInOurLibraries(const clang::Decl &declaration);
+
 /// Whether the location is in a file of the user's: neither a system header, nor ours, nor the command line.
 bool isInUserFile(const clang::SourceManager &sources, clang::SourceLocation location);
 

@@ -102,6 +102,9 @@ public:
     if (!span) return true;
     const Tokens &tokens = span.file->tokens;
     size_t end = tokens.indexAt(span.range.end);
+    // The macro that ends the initialiser then holds the semicolon too.
+    if (variable->getEndLoc().isMacroID() && !llvm::is_contained({";", ","}, tokens[end].text))
+      return expand(variable->getEndLoc());
     while (end < tokens.size() && tokens[end].text != ";") ++end;
     auto &variables = facts_.deviceVariables[{span.file, tokens[end].end()}];
     if (llvm::none_of(variables, [&](const VarDecl *known) { return known->getName() == variable->getName(); }))
@@ -284,6 +287,8 @@ private:
       facts_.kernelParameterLists.insert(spelled(type.getLParenLoc()));
     if (isDeviceView_ && entry.body && entry.unit->assumedMacro == unit_.assumedMacro)
       entry.deviceSide.push_back(&function);
+    if (isHostView_ && entry.body && entry.unit->assumedMacro == unit_.assumedMacro)
+      entry.hostSide.push_back(&function);
     return &entry;
   }
 
@@ -318,7 +323,8 @@ private:
 
   /// Gives false if the name is CUDA's and has no translation.
   bool noteName(const std::string &name, SourceLocation location, bool isGlobal) {
-    const NameRule *rule = isGlobal ? rules_.find(name) : nullptr;
+    const NameRule *rule = rules_.find(name);
+    if (rule && rule->isScoped == isGlobal) rule = nullptr;
     const Spot spot = spelled(location);
     if (rule && spot) facts_.cudaReferences.insert(spot);
     if (!runsOnHost()) return rule != nullptr;

@@ -124,6 +124,10 @@ private:
     }
     const MacroInfo *macro = deviceMacro(name, at);
     if (!macro) return "0";
+    // The version macros are all one number, under a name of ours.
+    if (const IdentifierInfo *alias = macro->getNumTokens() == 1 ? macro->tokens()[0].getIdentifierInfo() : nullptr;
+        alias && alias->getName().starts_with("__CU2ASC"))
+      return value(alias->getName(), at);
     const bool isNumber = macro->getNumTokens() == 1 && macro->tokens()[0].isLiteral();
     return isNumber ? unit_.parse.ast->getPreprocessor().getSpelling(macro->tokens()[0]) : name.str();
   }

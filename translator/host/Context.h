@@ -37,6 +37,9 @@ void editDeclarations(Context &context);
 /// Turns launches into calls of launchers, and adapts kernels' declarations and addresses.
 void rewriteLaunches(Context &context);
 
+/// Makes a PyTorch extension name the NPU where it named CUDA.
+void retargetTorch(Context &context);
+
 /// Applies the rules to every CUDA name, in macros and inactive branches too.
 void rewriteNames(Context &context);
 

@@ -1,11 +1,14 @@
 #include "translator/host/EditProgram.h"
 
 #include "common/Files.h"
+#include "runtime/cuda/Libraries.h"
+#include "translator/frontend/Places.h"
 #include "translator/host/Context.h"
 #include "translator/host/EditNotes.h"
 #include "translator/host/ExpandMacros.h"
 #include "translator/host/InactiveBranches.h"
 #include "translator/host/Includes.h"
+#include "translator/host/Missing.h"
 #include "translator/host/Reachability.h"
 
 #include <atomic>
@@ -62,6 +65,7 @@ struct Reading {
   std::deque<Unit> units;
   Sources sources;
   Facts facts;
+  std::vector<std::filesystem::path> librarySources;
 
   explicit Reading(const SourceOverrides &overrides) : sources(overrides) {}
 
@@ -81,6 +85,15 @@ struct Reading {
       if (added.hostParse) sources.add(*added.hostParse);
     }
   }
+
+  bool callsWithoutDefining(const std::string &name) const {
+    return llvm::any_of(units, [&](const Unit &unit) {
+      clang::ASTContext &ast = unit.hostView().ast->getASTContext();
+      return llvm::any_of(ast.getTranslationUnitDecl()->lookup(&ast.Idents.get(name)), [](const clang::Decl *found) {
+        return found->isReferenced() && !found->hasBody() && isInOurLibraries(*found->getCanonicalDecl());
+      });
+    });
+  }
 };
 
 std::unique_ptr<Reading> readProgram(const Program &program, const Rules &rules, const SourceOverrides &overrides,
@@ -89,8 +102,13 @@ std::unique_ptr<Reading> readProgram(const Program &program, const Rules &rules,
   for (const std::filesystem::path &path : program.sources)
     (sideOf(path) == cuda::Side::Device ? cudaSources : plainSources).push_back(path);
   auto reading = std::make_unique<Reading>(overrides);
+  Diagnostics errors;
   reading->read(llvm::to_vector(llvm::concat<std::filesystem::path>(cudaSources, plainSources)), program, "", overrides,
-                diagnostics);
+                errors);
+  reading->librarySources =
+      cuda::librarySourcesFor(program, [&](const std::string &name) { return reading->callsWithoutDefining(name); });
+  reading->read(reading->librarySources, program, "", overrides, errors);
+  for (const Diagnostic &error : errors.all()) diagnostics.add(explainMissing(error, program, rules));
   if (reading->units.empty()) return nullptr;
 
   for (const auto [index, macro] : llvm::enumerate(macrosThatHideKernels(reading->sources))) {
@@ -117,6 +135,8 @@ EditedProgram edit(Context &context) {
   notes.attributeTo("declaration");
   guardInactiveBranches(context);
   notes.attributeTo("inactive branch");
+  retargetTorch(context);
+  notes.attributeTo("PyTorch device");
   rewriteLaunches(context);
   notes.attributeTo("launch");
   rewriteNames(context); // After the others, since a rewritten call takes its arguments as they are by then.
@@ -187,6 +207,7 @@ std::optional<EditedProgram> readAndEdit(const Program &program, const Rules &ru
     Context context{program, rules, options, reading->units, reading->sources, reading->facts, report, editing};
     EditedProgram edited = edit(context);
     addParseRefusals(context);
+    edited.librarySources = reading->librarySources;
     addUnreadSources(program, *reading, edited);
     return edited;
   }

@@ -33,10 +33,11 @@ struct EditedFile {
 struct EditedProgram {
   std::vector<EditedFile> files;
   std::vector<Override> overrides;
-  std::vector<std::string> definitions;            ///< The program's, with CUDA's names replaced.
-  std::set<std::string> headers;                   ///< That the edits include.
-  std::set<std::string> systemHeaders;             ///< That the program includes, by file name.
-  std::set<std::filesystem::path> searchedFolders; ///< In which its own headers were found.
+  std::vector<std::string> definitions;              ///< The program's, with CUDA's names replaced.
+  std::set<std::string> headers;                     ///< That the edits include.
+  std::set<std::string> systemHeaders;               ///< That the program includes, by file name.
+  std::set<std::filesystem::path> searchedFolders;   ///< In which its own headers were found.
+  std::vector<std::filesystem::path> librarySources; ///< Ours, which define functions that it calls.
   bool hasMain = false;
 };
 

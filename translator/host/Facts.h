@@ -43,6 +43,7 @@ struct Function {
   std::optional<Span> macroUse;
   std::vector<Obstacle> obstacles;
   std::vector<const clang::FunctionDecl *> deviceSide; ///< A kernel's definition in each unit that has it.
+  std::vector<const clang::FunctionDecl *> hostSide;   ///< The same, as host code sees it.
   bool isOnHostSide = false;
   bool isLive = false;   ///< The host can reach it.
   bool isNeeded = false; ///< Code that stays in the output names it.

@@ -22,8 +22,9 @@ std::optional<fs::path> findUsersHeader(const SourceFile &includer, const Direct
 bool includesCuda(const SourceFile &file, const Directive &directive, const Program &program) {
   const std::string_view name = includedName(file.tokens, directive);
   std::error_code ignored;
+  const auto isIn = [&](const char *folder) { return fs::is_regular_file(sharePath(folder) / name, ignored); };
   return !name.empty() && !name.starts_with('/') && !name.starts_with('.') &&
-         fs::is_regular_file(sharePath("runtime/cuda/include") / name, ignored) &&
+         (isIn("runtime/cuda/include") || (program.torch && isIn("runtime/cuda/torch"))) &&
          !findUsersHeader(file, directive, program);
 }
 

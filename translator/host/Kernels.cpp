@@ -3,8 +3,10 @@
 #include "translator/frontend/Spelling.h"
 #include "translator/host/CLaunchers.h"
 #include "translator/host/Context.h"
+#include "translator/host/Dtypes.h"
 #include "translator/host/Overrides.h"
 #include "translator/host/Pins.h"
+#include "translator/kernel/Instances.h"
 
 #include <clang/AST/Mangle.h>
 
@@ -22,6 +24,8 @@ std::string instanceKey(const FunctionDecl &instance, const clang::FunctionTempl
     if (parameter->getIdentifier()) argument.print(instance.getASTContext().getPrintingPolicy(), stream << ';', true);
   return key;
 }
+
+std::string instanceKey(const FunctionDecl &instance) { return instanceKey(instance, *instance.getPrimaryTemplate()); }
 
 std::vector<const FunctionDecl *> instancesOf(const std::vector<const FunctionDecl *> &definitions) {
   if (!definitions.front()->getDescribedFunctionTemplate()) return {definitions.front()};
@@ -43,6 +47,12 @@ std::set<std::string> identifiersIn(const std::string &code) {
   for (const SourceToken &token : tokens.all())
     if (token.isIdentifier()) names.emplace(token.text);
   return names;
+}
+
+std::string indented(llvm::StringRef statements, const std::string &indent) {
+  std::string text;
+  for (const llvm::StringRef line : llvm::split(statements.rtrim(), '\n')) text += indent + line.str() + "\n";
+  return text;
 }
 
 class Replacer {
@@ -72,6 +82,7 @@ public:
     if (!definitions.empty()) {
       source.definition = definitions.front();
       source.instances = instancesOf(definitions);
+      addInstancesOfOverloads(kernel, source);
     }
     const std::size_t reported = context_.report.kernels.size();
     if (installOverride(kernel, context_)) {
@@ -80,8 +91,10 @@ public:
       return;
     }
     addLaunchParameter(parameterListOf(kernel), source.launchParameter);
+    const std::string otherDtypes = dropOtherDtypes(source);
     if (!definitions.empty() && source.instances.empty())
-      return leaveOut(kernel, source, "the program instantiates it nowhere");
+      return leaveOut(kernel, source,
+                      otherDtypes.empty() ? "the program instantiates it nowhere" : "--dtypes names none of its types");
     source.findDefinition = [&](const FunctionDecl &declared) {
       const auto found = context_.facts.deviceDefinitions.find(linkName(declared));
       return found == context_.facts.deviceDefinitions.end() ? nullptr : found->second;
@@ -98,7 +111,7 @@ public:
       translation = translateKernel(source, context_.options, takenNames_, found);
     const bool isBuilt = kernel.unit->assumedMacro.empty();
     if (translation || (kernel.isLive && isBuilt)) context_.report.diagnostics.append(found);
-    if (translation) return install(kernel, source, *translation);
+    if (translation) return install(kernel, source, *translation, otherDtypes);
     if (!kernel.isLive)
       return leaveOut(kernel, source, found.all().empty() ? "it is refused" : found.all().front().message);
     if (!isBuilt)
@@ -114,6 +127,42 @@ public:
   }
 
 private:
+  /// Under `__CUDA_ARCH__`, a launch may mean another overload than on the host. Only that one has device code.
+  void addInstancesOfOverloads(const Function &kernel, KernelSource &source) const {
+    if (!source.definition->getDescribedFunctionTemplate() || kernel.hostSide.empty()) return;
+    std::map<std::string, const FunctionDecl *> missing;
+    for (const FunctionDecl *instance : instancesOf(kernel.hostSide)) missing[instanceKey(*instance)] = instance;
+    for (const FunctionDecl *instance : source.instances) missing.erase(instanceKey(*instance));
+    for (const Function &other : llvm::make_second_range(context_.facts.functions)) {
+      if (missing.empty() || other.deviceSide.empty() || !other.declaration->getDescribedFunctionTemplate() ||
+          other.declaration->getQualifiedNameAsString() != kernel.declaration->getQualifiedNameAsString())
+        continue;
+      for (const FunctionDecl *instance : instancesOf(other.deviceSide)) {
+        const auto wanted = missing.find(instanceKey(*instance));
+        if (wanted == missing.end() || wanted->second->getType().getCanonicalType().getAsString() !=
+                                           instance->getType().getCanonicalType().getAsString())
+          continue;
+        source.instances.push_back(instance);
+        missing.erase(wanted);
+      }
+    }
+  }
+
+  /// Removes the instances that `--dtypes` leaves out, and gives the launcher's test for them.
+  std::string dropOtherDtypes(KernelSource &source) const {
+    const std::vector<std::string> &wanted = context_.program.dtypes;
+    if (wanted.empty() || !source.definition || isInOurLibraries(*source.definition)) return "";
+    std::vector<std::string> conditions;
+    std::erase_if(source.instances, [&](const FunctionDecl *instance) {
+      const std::string dtype = dtypeOf(*instance);
+      if (dtype.empty() || llvm::is_contained(wanted, dtype)) return false;
+      conditions.push_back(instanceCondition(*instance, *source.definition));
+      return true;
+    });
+    return conditions.size() > 1 ? "(" + llvm::join(conditions, ") ||\n                (") + ")"
+                                 : llvm::join(conditions, "");
+  }
+
   /// `__CUDA_ARCH__` may choose between two definitions of one kernel.
   const std::vector<const FunctionDecl *> &deviceSideOf(const Function &kernel) const {
     const auto signature = [](const FunctionDecl &function) {
@@ -171,7 +220,8 @@ private:
 
   void leaveOut(const Function &kernel, const KernelSource &source, const std::string &why) {
     const std::string name = "'" + kernel.declaration->getNameAsString() + "'";
-    context_.report.diagnostics.add("unreached-code", kernel.whole.start().place(), name + " is left out: " + why);
+    if (!isInOurLibraries(*kernel.declaration))
+      context_.report.diagnostics.add("unreached-code", kernel.whole.start().place(), name + " is left out: " + why);
     setBody(kernel, "{ " + source.launchParameter + ".refuse(" + host::quoted(name + " was not translated") + "); }");
   }
 
@@ -183,7 +233,8 @@ private:
     return "\nCU2ASC_EXPORT_KERNEL(" + host::quoted(symbol) + ", " + definition.getNameAsString() + ");";
   }
 
-  void install(const Function &kernel, const KernelSource &source, const KernelTranslation &translation) {
+  void install(const Function &kernel, const KernelSource &source, const KernelTranslation &translation,
+               const std::string &otherDtypes) {
     SourceFile &file = *kernel.whole.file;
     file.headers.insert(translation.supportHeaders.begin(), translation.supportHeaders.end());
     std::string deviceCode = shield(llvm::StringRef(translation.deviceCode).rtrim().str() + "\n");
@@ -194,12 +245,17 @@ private:
 
     const llvm::StringRef braced = llvm::StringRef(translation.launcherBody).trim();
     std::string statements = renameIn(braced.drop_front().drop_back().ltrim("\n").str(), context_, file.headers);
+    if (!otherDtypes.empty()) {
+      const std::string why = "'" + kernel.declaration->getNameAsString() + "' was translated only for " +
+                              llvm::join(context_.program.dtypes, ", ");
+      const std::string indent = statements.substr(0, statements.find_first_not_of(' '));
+      statements = indent + "if constexpr (" + renameIn(otherDtypes, context_, file.headers) + ") {\n" + indent +
+                   indent + source.launchParameter + ".refuse(" + host::quoted(why) + ");\n" + indent + "} else {\n" +
+                   indented(statements, indent) + indent + "}\n";
+    }
     if (context_.facts.cudaNames.contains("cudaStreamBeginCapture")) {
-      std::string indented;
-      for (const llvm::StringRef line : llvm::split(llvm::StringRef(statements).rtrim(), '\n'))
-        indented += "  " + line.str() + "\n";
       statements = "  " + source.launchParameter + ".runOrRecord([=](const cu2asc::Launch &" + source.launchParameter +
-                   ") {\n" + indented + "  });\n";
+                   ") {\n" + indented(statements, "  ") + "  });\n";
     }
     setBody(kernel, "{\n" + shield(statements) + "}" + exportOf(*source.definition, file));
     const SourcePlace place =
@@ -211,7 +267,8 @@ private:
     if (!kernel.unit->assumedMacro.empty()) return;
     context_.report.kernels.push_back(
         {kernel.declaration->getNameAsString(), place, translation.lowering, translation.variants});
-    if (isLibrary_) addCLaunchers(kernel, source, context_.report.kernels.back());
+    if (isLibrary_ && !context_.program.torch && !isInOurLibraries(*kernel.declaration))
+      addCLaunchers(kernel, source, context_.report.kernels.back());
   }
 
   /// Each goes into one translation unit, at a place where the types that it names are known.

@@ -42,7 +42,7 @@ class Rewriter {
 public:
   Rewriter(SourceFile &file, const Context &context)
       : file_(file), tokens_(file.tokens), context_(context), facts_(context.facts),
-        readsLastError_(facts_.cudaNames.contains("cudaGetLastError") ||
+        readsLastError_(context.program.torch || facts_.cudaNames.contains("cudaGetLastError") ||
                         facts_.cudaNames.contains("cudaPeekAtLastError")) {}
 
   /// From the back, so that a call's arguments are done before the call.
@@ -55,7 +55,9 @@ public:
       if (!rule->isVersionMacro && !meansCudas(index)) continue;
       if (const std::string &header = context_.rules.groups[rule->group].header; !header.empty())
         file_.headers.insert(header);
-      if (!rewriteCall(index, *rule) && rule->replacement && rule->replacement != token.text)
+      if (rule->isScoped)
+        file_.edits.replace(tokens_.range(startOfQualifier(index), index + 1), *rule->replacement);
+      else if (!rewriteCall(index, *rule) && rule->replacement && rule->replacement != token.text)
         rename(index, *rule->replacement);
     }
   }
@@ -69,10 +71,19 @@ private:
     }
     if (facts_.cudaReferences.contains({&file_, token.offset})) return true;
     const std::string_view before = tokens_[index - 1].text;
+    if (context_.rules.find(token.text)->isScoped)
+      return context_.program.torch && before == "::" && tokens_[index - 2].text == "cuda";
     return !facts_.userNames.contains(token.text) && before != "." && before != "->" && before != "##" &&
            tokens_[index + 1].text != "##" && !isMacroParameter(index) &&
            !(before == "::" && tokens_[index - 2].isIdentifier() &&
              tokens_[index - 2].end() == tokens_[index - 1].offset);
+  }
+
+  size_t startOfQualifier(size_t index) const {
+    while (tokens_[index - 1].text == "::" &&
+           llvm::is_contained({"at", "c10", "cuda", "torch"}, tokens_[index - 2].text))
+      index -= 2;
+    return index;
   }
 
   bool isMacroParameter(size_t index) const {
@@ -223,7 +234,8 @@ std::string renameIn(const std::string &text, const Context &context, std::set<s
     const SourceToken &token = tokens[index];
     const NameRule *rule = token.isIdentifier() ? context.rules.find(token.text) : nullptr;
     const std::string_view before = tokens[index - 1].text;
-    if (!rule || !rule->replacement || context.facts.userNames.contains(token.text) || before == "." || before == "->")
+    if (!rule || !rule->replacement || rule->isScoped || context.facts.userNames.contains(token.text) ||
+        before == "." || before == "->")
       continue;
     if (const std::string &header = context.rules.groups[rule->group].header; !header.empty()) headers.insert(header);
     edits.replace(tokens.range(index, index + 1), *rule->replacement);

@@ -71,7 +71,7 @@ CallRule readCall(const Fields &fields, const std::string &name) {
 
 void addFile(Rules &rules, const json &contents, const std::filesystem::path &path) {
   const Fields file(contents, "the file",
-                    {"version", "title", "header", "note", "names", "kept", "calls", "macros", "refused"});
+                    {"version", "title", "header", "note", "names", "scoped", "kept", "calls", "macros", "refused"});
   require(file.required<int>("version") == kRulesVersion, "'version' has to be " + std::to_string(kRulesVersion));
   const size_t group = rules.groups.size();
   const auto header = file.optional<std::string>("header");
@@ -85,6 +85,8 @@ void addFile(Rules &rules, const json &contents, const std::filesystem::path &pa
     return rule;
   };
   for (const auto &[name, replacement] : file.optional<Table>("names")) ruleFor(name).replacement = replacement;
+  for (const auto &[name, replacement] : file.optional<Table>("scoped"))
+    ruleFor(name) = {.replacement = replacement, .group = group, .isScoped = true};
   for (const std::string &name : file.optional<Strings>("kept")) ruleFor(name).replacement = name;
   for (const auto &[name, replacement] : file.optional<Table>("macros")) ruleFor(name) = {replacement, {}, true, group};
   for (const json &entry : file.optional<std::vector<json>>("calls")) {

@@ -25,6 +25,7 @@ struct NameRule {
   std::vector<CallRule> calls;
   bool isVersionMacro = false;
   size_t group = 0;
+  bool isScoped = false; ///< It is in a namespace called `cuda`, and its replacement takes the qualifier's place too.
 };
 
 struct Refusal {

@@ -126,7 +126,7 @@ void Importer::inlineCall(const FunctionDecl &definition, ExprPtr self, llvm::Ar
               .caller = frame_,
               .depth = frame_->depth + 1,
               .isUsers = !isInOurCudaHeaders(definition) && !sources.isInSystemHeader(definition.getLocation()) &&
-                         !definition.isImplicit(),
+                         !definition.isImplicit() && !isInOurLibraries(definition),
               .self = std::move(self),
               .result = std::move(result),
               .returnLabel = label("returned")};

@@ -33,7 +33,12 @@ template <class Items> std::string list(const Items &items) {
 }
 
 std::string targetName(const Program &program) {
-  std::string name = program.sources.size() == 1 ? program.sources.front().stem().string() : "program";
+  const auto isOwn = [](const std::filesystem::path &source) { return *source.begin() != "cu2asc"; };
+  std::string name = llvm::count_if(program.sources, isOwn) == 1 ? program.sources.front().stem().string()
+                     : program.torch                             ? "extension"
+                                                                 : "program";
+  for (llvm::StringRef definition : program.definitions)
+    if (program.torch && definition.consume_front("TORCH_EXTENSION_NAME=")) name = definition;
   std::ranges::replace_if(name, [](char character) { return !llvm::isAlnum(character); }, '_');
   static const std::set<std::string> kReserved = {"", "all", "clean", "cu2asc", "help", "install", "package", "test"};
   return kReserved.contains(name) ? name + "_program" : name;
@@ -48,9 +53,11 @@ std::string buildFileText(const Program &program, const BuildNeeds &needs) {
       {"INCLUDE_FOLDERS", list(program.includeFolders)},
       {"DEFINITIONS", list(program.definitions)},
       {"PACKAGES", list(needs.packages)},
+      {"STANDARD", std::to_string(program.torch.value_or(Torch()).standard)},
       {"IS_EXECUTABLE", needs.isExecutable ? "ON" : "OFF"},
       {"ARCHITECTURE", program.target == "950" ? "dav-3510" : "dav-2201"}};
-  const std::string pattern = readFile(sharePath("runtime/project/CMakeLists.txt.in")).value();
+  const std::string pattern =
+      readFile(sharePath("runtime/project") / (program.torch ? "TorchExtension.txt.in" : "CMakeLists.txt.in")).value();
   std::string text;
   bool isName = false;
   for (const llvm::StringRef part : llvm::split(pattern, '@'))

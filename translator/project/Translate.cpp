@@ -2,6 +2,7 @@
 
 #include "common/Files.h"
 #include "common/Resources.h"
+#include "runtime/cuda/Libraries.h"
 #include "translator/frontend/Tokens.h"
 #include "translator/host/EditProgram.h"
 #include "translator/project/BuildFile.h"
@@ -22,7 +23,7 @@ fs::path rootFor(const Program &program, const host::EditedProgram &edited) {
     while (!isWithin(path, root)) root = root.parent_path();
   };
   for (const host::EditedFile &file : edited.files)
-    if (file.isActive) widen(file.source);
+    if (file.isActive && !cuda::isLibraryFile(file.source.native())) widen(file.source);
   for (const fs::path &folder : program.includeFolders)
     if (edited.searchedFolders.contains(fs::weakly_canonical(folder))) widen(normal(folder));
   return root;
@@ -38,7 +39,9 @@ public:
     std::map<fs::path, fs::path> outputs;
     for (const host::EditedFile &file : edited.files) {
       outputs[file.source] = file.output.lexically_relative(root_);
-      if (isWithin(file.source, root_))
+      if (cuda::isLibraryFile(file.source.native()))
+        add({cuda::libraryOutputPath(file.output), file.bytes});
+      else if (isWithin(file.source, root_))
         add({outputs[file.source], file.bytes, file.source, file.provenance});
       else if (file.isActive && (file.isChanged || !isSearched(file.source)))
         translation.report.diagnostics.add("outside-root", {file.source.string()},
@@ -48,6 +51,11 @@ public:
       if (isWithin(override.output, root_))
         add({override.output.lexically_relative(root_), override.bytes, override.source});
     for (const fs::path &source : program.sources) built_.sources.push_back(outputs[normal(source)]);
+    for (fs::path source : edited.librarySources)
+      built_.sources.push_back(cuda::libraryOutputPath(source.replace_extension(".asc")));
+    if (edited.searchedFolders.contains(fs::weakly_canonical(cuda::libraryFolder())))
+      built_.includeFolders.push_back(cuda::libraryOutputPath(cuda::libraryFolder()));
+    built_.torch = program.torch;
   }
 
   void add(OutputFile file) {
@@ -106,7 +114,9 @@ BuildNeeds findNeeds(const host::EditedProgram &edited) {
 void addManifest(Translation &translation, Layout &layout) {
   Manifest manifest{layout.built(), translation.report.kernels};
   for (KernelReport &kernel : manifest.kernels)
-    kernel.place.file = normal(kernel.place.file).lexically_relative(layout.root()).string();
+    kernel.place.file = cuda::isLibraryFile(kernel.place.file)
+                            ? cuda::libraryOutputPath(kernel.place.file)
+                            : normal(kernel.place.file).lexically_relative(layout.root());
   for (const OutputFile &file : translation.files) manifest.hashes[file.path.string()] = contentHash(file.bytes);
   layout.add({kManifestName, manifestText(manifest)});
 }

@@ -60,11 +60,18 @@ template <class T> cudaError_t cudaLaunchCooperativeKernel(T *kernel, dim3 grid,
                                                            size_t sharedBytes = 0, cudaStream_t stream = 0) {
   return cudaLaunchCooperativeKernel((const void *)kernel, grid, block, arguments, sharedBytes, stream);
 }
+enum cudaLaunchAttributeID { cudaLaunchAttributeProgrammaticStreamSerialization = 6, cudaLaunchAttributePriority = 8 };
+struct cudaLaunchAttribute {
+  cudaLaunchAttributeID id;
+  union {
+    int programmaticStreamSerializationAllowed, priority;
+  } val;
+};
 struct cudaLaunchConfig_t {
   dim3 gridDim, blockDim;
   size_t dynamicSmemBytes;
   cudaStream_t stream;
-  void *attrs;
+  cudaLaunchAttribute *attrs;
   unsigned numAttrs;
 };
 template <class... Parameters, class... Arguments> cudaError_t

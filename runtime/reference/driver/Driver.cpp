@@ -2,6 +2,7 @@
 
 #include "common/Files.h"
 #include "common/Resources.h"
+#include "runtime/cuda/Libraries.h"
 #include "runtime/reference/driver/DeviceCode.h"
 #include "runtime/reference/driver/Frontend.h"
 
@@ -89,6 +90,10 @@ void buildDeviceSide(const Program &program, const Respell &respell, const fs::p
   runPasses(module, *machine, "always-inline,cgscc(inline,function(sroa,early-cse))");
   instrument(code);
   connectToLibrary(code);
+  // A module that Python loads cannot count on room beside the program's own thread-local data.
+  for (llvm::GlobalVariable &variable : module.globals())
+    if (program.torch && variable.isThreadLocal())
+      variable.setThreadLocalMode(llvm::GlobalValue::GeneralDynamicTLSModel);
   // A kernel with atomics runs on one host thread, so they need not be atomic.
   runPasses(module, *machine, "function(lower-atomic),default<O2>");
   writeObject(module, *machine, object);
@@ -102,6 +107,18 @@ std::set<std::string> symbolsOf(const std::vector<fs::path> &objects) {
       names.emplace(llvm::cantFail(symbol.getName()));
   }
   return names;
+}
+
+std::set<std::string> undefinedSymbols(const std::vector<fs::path> &objects) {
+  std::set<std::string> wanted, defined;
+  for (const fs::path &object : objects) {
+    auto binary = llvm::cantFail(llvm::object::ObjectFile::createObjectFile(object.string()));
+    for (const llvm::object::SymbolRef &symbol : binary.getBinary()->symbols())
+      ((llvm::cantFail(symbol.getFlags()) & llvm::object::SymbolRef::SF_Undefined) != 0 ? wanted : defined)
+          .emplace(llvm::cantFail(symbol.getName()));
+  }
+  std::erase_if(wanted, [&](const std::string &name) { return defined.contains(name); });
+  return wanted;
 }
 
 bool link(const Program &program, const std::vector<fs::path> &objects, const fs::path &executable,
@@ -153,6 +170,12 @@ std::optional<Built> build(const Program &program, const Respell &respell, const
 
   Diagnostics all;
   for (const Diagnostics &some : found) all.append(some);
+  const std::set<std::string> undefined = all.hasErrors() ? std::set<std::string>() : undefinedSymbols(objects);
+  Program withLibraries = program;
+  llvm::append_range(withLibraries.sources, cuda::librarySourcesFor(program, [&](const std::string &name) {
+                       return undefined.contains(name);
+                     }));
+  if (withLibraries.sources.size() > units) return build(withLibraries, respell, executable, diagnostics);
   const bool linked = !all.hasErrors() && link(program, objects, executable, all);
   diagnostics.append(all);
   if (!linked) return std::nullopt;

@@ -3,6 +3,7 @@
 #include "common/Files.h"
 #include "common/Resources.h"
 #include "runtime/cuda/ClangArguments.h"
+#include "runtime/cuda/Libraries.h"
 
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -56,16 +57,18 @@ private:
 
 class RespellingFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
-  explicit RespellingFileSystem(const Respell &respell)
-      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), respell_(respell) {}
+  RespellingFileSystem(const Program &program, const Respell &respell)
+      : ProxyFileSystem(llvm::vfs::getRealFileSystem()), program_(program), respell_(respell) {}
 
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &path) override {
     auto file = ProxyFileSystem::openFileForRead(path);
-    if (!file || path.str().find("/include/c++/") != std::string::npos) return file;
+    if (!file || path.str().find("/include/c++/") != std::string::npos || cuda::isTorchFile(program_, path.str()))
+      return file;
     return std::make_unique<RespelledFile>(std::move(*file), respell_);
   }
 
 private:
+  const Program &program_;
   const Respell &respell_;
 };
 
@@ -102,7 +105,7 @@ bool runClang(const Program &program, std::size_t unit, cuda::Side side, const s
   clang::CompilerInstance compiler;
   compiler.setInvocation(std::move(invocation));
   compiler.createDiagnostics(&errors, false);
-  compiler.createFileManager(llvm::makeIntrusiveRefCnt<RespellingFileSystem>(respell));
+  compiler.createFileManager(llvm::makeIntrusiveRefCnt<RespellingFileSystem>(program, respell));
   return compiler.ExecuteAction(action);
 }
 
@@ -147,6 +150,8 @@ bool compileHostSide(const Program &program, std::size_t unit, const Respell &re
     if (const std::error_code error = writeFile(binary, std::to_string(unit))) throw std::system_error(error);
     extra = {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", binary.string()};
   }
+  // Bindings take long to optimise, and gain little.
+  if (program.torch) extra.insert(extra.end(), {"-fPIC", "-O0"});
   EmitObject action(object);
   return runClang(program, unit, side, extra, respell, action, diagnostics);
 }

@@ -19,7 +19,7 @@ constexpr unsigned kStepsPerTurn = 1024;
 constexpr unsigned kTurnsBeforeOvertaking = 64;
 constexpr unsigned kPollsPerYield = 1024;
 
-[[gnu::tls_model("initial-exec")]] constinit thread_local Block *current = nullptr;
+constinit thread_local Block *current = nullptr;
 
 /// The block's mapping owns the stacks.
 struct BorrowedStack {

@@ -24,7 +24,9 @@ Regions &regions() {
 
 std::string Region::describe(uintptr_t address) const {
   return text("byte ", static_cast<int64_t>(address - start), " of a ", size, "-byte ",
-              kind == Variable ? "variable" : "allocation");
+              kind == Variable ? "variable"
+              : kind == Lent   ? "tensor"
+                               : "allocation");
 }
 
 Region *allocateRegion(size_t bytes, Region::Kind kind, const Device *owner) {
@@ -53,7 +55,7 @@ void releaseRegion(Region &region) {
     failAt(region.made, "suspicious", text("an allocation of ", region.size, " bytes is never used"));
   unguard(region);
   if (regions().others.erase(region.start) == 0) world::release(reinterpret_cast<void *>(region.start));
-  if (!region.isOnHost()) regions().deviceBytes[region.owner] -= region.size;
+  if (region.kind <= Region::Managed) regions().deviceBytes[region.owner] -= region.size;
   region = {region.start, region.size, region.kind, region.made, currentSite(), false};
 }
 

@@ -28,7 +28,7 @@ struct TaskUse {
 };
 
 struct Region {
-  enum Kind : uint8_t { Device, Managed, Pinned, Registered, Variable };
+  enum Kind : uint8_t { Device, Managed, Pinned, Registered, Variable, Lent };
 
   uintptr_t start;
   size_t size;

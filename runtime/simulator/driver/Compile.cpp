@@ -42,20 +42,22 @@ private:
 /// Shows Clang the program's files respelled, under their own names.
 class RespellingFileSystem : public vfs::ProxyFileSystem {
 public:
-  RespellingFileSystem(fs::path mainFile, std::string epilogue)
-      : ProxyFileSystem(vfs::getRealFileSystem()), mainFile_(std::move(mainFile)), epilogue_(std::move(epilogue)) {}
+  RespellingFileSystem(fs::path mainFile, std::string epilogue, const CompileOptions &options)
+      : ProxyFileSystem(vfs::getRealFileSystem()), mainFile_(std::move(mainFile)), epilogue_(std::move(epilogue)),
+        options_(options) {}
 
   llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &name) override {
     auto file = ProxyFileSystem::openFileForRead(name);
     const std::string path = name.str();
     if (!file || path.ends_with(".pch") || path.starts_with(apiFolder_) ||
-        path.find("/include/c++/") != std::string::npos)
+        path.find("/include/c++/") != std::string::npos || (options_.isLeftAlone && options_.isLeftAlone(path)))
       return file;
     const auto status = (*file)->status();
     if (!status || !status->isRegularFile()) return file;
     const auto buffer = (*file)->getBuffer(name);
     if (!buffer) return buffer.getError();
     std::string text = respell((*buffer)->getBuffer()).value_or((*buffer)->getBuffer().str());
+    if (options_.adapt) text = options_.adapt(std::move(text));
     if (path == mainFile_) text += epilogue_;
     return std::make_unique<RespelledFile>(*status, std::move(text));
   }
@@ -69,6 +71,7 @@ public:
 
 private:
   std::string apiFolder_ = apiFolder(), mainFile_, epilogue_;
+  const CompileOptions &options_;
 };
 
 /// Passes on Clang's errors, each at the program's own line and not in a header of ours.
@@ -173,7 +176,7 @@ bool runClang(const fs::path &source, const fs::path &object, const CompileOptio
     clang::CompilerInstance compiler;
     compiler.setInvocation(invocation);
     compiler.createDiagnostics(&collector, false);
-    compiler.createFileManager(llvm::makeIntrusiveRefCnt<RespellingFileSystem>(source, epilogue));
+    compiler.createFileManager(llvm::makeIntrusiveRefCnt<RespellingFileSystem>(source, epilogue, options));
     CheckAndEmit action(found, kernels, instrumentation.unsetReads);
     compiler.ExecuteAction(action);
   }

@@ -4,6 +4,7 @@
 #include "common/Diagnostic.h"
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,8 @@ struct CompileOptions {
   std::vector<std::string> flags; ///< For Clang: -I, -D, -O, -g, -std and the like.
   bool autoSync = false;          ///< Assume the waits that the vendor's `--cce-auto-sync` inserts.
   bool exportKernels = false;     ///< Let `aclrtBinaryGetFunction` find the kernels by name.
+  std::function<bool(const std::string &path)> isLeftAlone; ///< Picks headers that hold no Ascend C.
+  std::function<std::string(std::string)> adapt;            ///< Edits each other file as it is read.
 };
 
 /// Compiles one `.asc`, C++ or C file. Returns false after adding an error.

@@ -31,6 +31,19 @@ struct Session {
 
 inline thread_local int32_t chosenDevice = 0;
 
+/// A framework that the code runs under, such as PyTorch.
+struct Framework {
+  void (*flush)();                  ///< Hands the device the work that it has queued on the host.
+  aclrtStream (*defaultStream)();   ///< What stands for CUDA's default stream there.
+  void (*throwError)(const char *); ///< Reports a failed call without ending the process.
+};
+
+inline const Framework *framework = nullptr;
+
+inline aclrtStream actualStream(aclrtStream stream) {
+  return stream == nullptr && framework != nullptr ? framework->defaultStream() : stream;
+}
+
 inline void startAcl() {
   Session &session = programState<Session>();
   const std::lock_guard<std::mutex> lock(session.mutex);
@@ -66,6 +79,7 @@ inline aclError setDevice(int device) {
 /// Makes sure that this thread is bound to a device, and gives the error of a kernel that has failed on it.
 inline aclError useDevice() {
   if (detail::programState<detail::Session>().ended) return track(kErrorCudartUnloading);
+  if (detail::framework != nullptr) detail::framework->flush();
   if (int32_t bound = 0; aclrtGetDevice(&bound) == ACL_SUCCESS) {
     detail::chosenDevice = bound;
     return detail::stickyError;

@@ -85,7 +85,7 @@ inline aclError fillElements(const FillNodeParams &given, aclrtStream stream) {
   if (row.empty()) return ACL_SUCCESS;
   if (std::equal(row.begin() + 1, row.end(), row.begin()))
     return fill2D(given.dst, given.pitch, row[0], row.size(), given.height, stream);
-  CU2ASC_TRY(aclrtSynchronizeStream(stream));
+  CU2ASC_TRY(aclrtSynchronizeStream(detail::actualStream(stream)));
   for (size_t y = 0; y < given.height; ++y)
     CU2ASC_TRY(aclrtMemcpy(static_cast<char *>(given.dst) + y * given.pitch, row.size(), row.data(), row.size(),
                            ACL_MEMCPY_HOST_TO_DEVICE));

@@ -67,12 +67,21 @@ template <class Kernel> aclError launchKernel(Kernel *kernel, Dim3 grid, Dim3 bl
   return result;
 }
 
-/// Launch attributes only tune a GPU's scheduling, so none is offered.
+enum LaunchAttributeId { kLaunchMayOverlap = 6, kLaunchPriority = 8 };
+
+/// Those that are offered only tune a GPU's scheduling, so a launch ignores them.
+struct LaunchAttribute {
+  LaunchAttributeId id;
+  union {
+    int programmaticStreamSerializationAllowed, priority;
+  } val;
+};
+
 struct LaunchConfig {
   Dim3 gridDim, blockDim;
   size_t dynamicSmemBytes;
   aclrtStream stream;
-  void *attrs;
+  LaunchAttribute *attrs;
   unsigned numAttrs;
 };
 

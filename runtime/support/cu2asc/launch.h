@@ -21,7 +21,7 @@ public:
   aclrtStream stream;
 
   Launch(Dim3 gridSize, Dim3 blockSize, size_t dynamicSharedBytes = 0, aclrtStream onStream = nullptr)
-      : grid(gridSize), block(blockSize), sharedBytes(dynamicSharedBytes), stream(onStream) {}
+      : grid(gridSize), block(blockSize), sharedBytes(dynamicSharedBytes), stream(detail::actualStream(onStream)) {}
 
   /// Readies the device and the stream. False, with the last error set, for a shape that CUDA would reject.
   bool begin() const {
@@ -34,7 +34,10 @@ public:
   }
 
   /// For a launch that CUDA would run and the generated code cannot.
-  [[noreturn]] void refuse(const char *why) const { fatal(why); }
+  [[noreturn]] void refuse(const char *why) const {
+    if (detail::framework != nullptr) detail::framework->throwError(why);
+    fatal(why);
+  }
 
   /// Device scratch with undefined contents, valid until the next launch on the stream. Each call gives another.
   uint8_t *workspace(size_t bytes) const {

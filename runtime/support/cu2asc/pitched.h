@@ -63,7 +63,7 @@ inline aclError copyNow(Copy3D box, aclrtStream stream) {
     box.kind = isOnDevice(box.srcPtr.ptr) ? ACL_MEMCPY_DEVICE_TO_HOST : ACL_MEMCPY_HOST_TO_DEVICE;
   const Extent &size = box.extent;
   if (size.width > box.dstPtr.pitch || size.width > box.srcPtr.pitch) return kErrorInvalidPitchValue;
-  CU2ASC_TRY(aclrtSynchronizeStream(stream));
+  CU2ASC_TRY(aclrtSynchronizeStream(detail::actualStream(stream)));
   const bool crosses = box.kind == ACL_MEMCPY_HOST_TO_DEVICE || box.kind == ACL_MEMCPY_DEVICE_TO_HOST;
   for (size_t z = 0; z < size.depth && size.width != 0 && size.height != 0; ++z) {
     char *dst = addressIn(box.dstPtr, {box.dstPos.x, box.dstPos.y, box.dstPos.z + z});

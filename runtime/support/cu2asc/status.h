@@ -3,6 +3,19 @@
 
 #include "acl/acl.h"
 
+// An extension is built with torch_npu's copy of ACL's headers, which cannot be mixed with CANN's and lacks these.
+#ifdef TORCH_EXTENSION_NAME
+extern "C" {
+aclError aclrtResetDeviceForce(int32_t device);
+aclError aclrtHostUnregister(void *host);
+aclError aclrtHostGetDevicePointer(void *host, void **device, uint32_t flags);
+aclError aclrtMemAllocManaged(void **memory, uint64_t bytes, uint32_t flags);
+}
+#ifndef ACL_RT_MEM_ATTACH_GLOBAL
+#define ACL_RT_MEM_ATTACH_GLOBAL 1U
+#endif
+#endif
+
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>

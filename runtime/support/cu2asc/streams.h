@@ -93,16 +93,17 @@ inline std::shared_ptr<Recording> recordingOf(aclrtStream stream) {
 /// Adds the waits that CUDA puts before the next work on the stream.
 inline aclError orderStream(aclrtStream stream) {
   CU2ASC_TRY(useDevice());
+  const aclrtStream primary = detail::actualStream(nullptr);
   const detail::LockedStreams streams;
   for (auto &[handle, state] : streams->created) {
     if (state.flags == kStreamNonBlocking || state.device != detail::chosenDevice) continue;
-    if (stream == nullptr) {
+    if (stream == nullptr || stream == primary) {
       state.behindDefault = true;
-      if (std::exchange(state.aheadOfDefault, false)) CU2ASC_TRY(detail::makeWait(nullptr, handle, state.marker));
+      if (std::exchange(state.aheadOfDefault, false)) CU2ASC_TRY(detail::makeWait(primary, handle, state.marker));
     } else if (stream == handle) {
       state.aheadOfDefault = true;
       if (std::exchange(state.behindDefault, false))
-        CU2ASC_TRY(detail::makeWait(handle, nullptr, streams->defaultMarkers[state.device]));
+        CU2ASC_TRY(detail::makeWait(handle, primary, streams->defaultMarkers[state.device]));
     }
   }
   return ACL_SUCCESS;
@@ -116,7 +117,7 @@ inline aclError submit(aclrtStream stream, Work work) {
   }
   const OnDevice own(detail::deviceOf(stream));
   CU2ASC_TRY(orderStream(stream));
-  return track(work(stream));
+  return track(work(detail::actualStream(stream)));
 }
 
 /// The priority is kept for queries only: it changes no result, and ACL documents its own as reserved.
@@ -143,7 +144,7 @@ inline aclError synchronizeStream(aclrtStream stream) {
   if (detail::recordingOf(stream)) return track(kErrorStreamCaptureUnsupported);
   const OnDevice own(detail::deviceOf(stream));
   CU2ASC_TRY(stream == nullptr ? orderStream(nullptr) : useDevice());
-  return track(aclrtSynchronizeStream(stream));
+  return track(aclrtSynchronizeStream(detail::actualStream(stream)));
 }
 
 inline aclError destroyStream(aclrtStream stream) {
@@ -162,7 +163,7 @@ inline aclError queryStream(aclrtStream stream) {
   const OnDevice own(detail::deviceOf(stream));
   CU2ASC_TRY(stream == nullptr ? orderStream(nullptr) : useDevice());
   aclrtStreamStatus status = ACL_STREAM_STATUS_NOT_READY;
-  CU2ASC_TRY(aclrtStreamQuery(stream, &status));
+  CU2ASC_TRY(aclrtStreamQuery(detail::actualStream(stream), &status));
   return status == ACL_STREAM_STATUS_COMPLETE ? ACL_SUCCESS : kErrorNotReady;
 }
 
@@ -217,7 +218,7 @@ inline aclError recordEvent(aclrtEvent event, aclrtStream stream = nullptr) {
   if (recording) return ACL_SUCCESS; // A recording runs in order, so it needs no events within it.
   const OnDevice own(detail::deviceOf(stream));
   CU2ASC_TRY(orderStream(stream));
-  return track(aclrtRecordEvent(event, stream));
+  return track(aclrtRecordEvent(event, detail::actualStream(stream)));
 }
 
 inline aclError synchronizeEvent(aclrtEvent event) {
@@ -237,7 +238,7 @@ inline aclError streamWaitEvent(aclrtStream stream, aclrtEvent event, unsigned /
     return ACL_SUCCESS;
   }
   CU2ASC_TRY(orderStream(stream));
-  return track(aclrtStreamWaitEvent(stream, event));
+  return track(aclrtStreamWaitEvent(detail::actualStream(stream), event));
 }
 
 inline aclError queryEvent(aclrtEvent event) {

@@ -27,6 +27,10 @@ int main() {
     byArgument(shift<2>, v);
     void *arguments[] = {&v, &n};
     REQUIRE(cudaLaunchKernel((void *)add, 1, 4, arguments) == cudaSuccess);
+    cudaLaunchAttribute overlap{cudaLaunchAttributeProgrammaticStreamSerialization};
+    overlap.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config{1, 4, 0, nullptr, &overlap, 1};
+    REQUIRE(cudaLaunchKernelEx(&config, add, v, 0) == cudaSuccess);
     TUNE_AND_RUN(add);
     cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, add, 256, 0);
     cudaDeviceSynchronize();

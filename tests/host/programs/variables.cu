@@ -22,12 +22,18 @@ __host__ __device__ inline int onlyInKernels() { return lane(); }
 namespace table {
 __constant__ int weights[count()] = {1, 2, 3, 4}, bias; // Two at once.
 }
+#define BEGIN_TABLE(name) static const __device__ int name[] = {
+#define END_TABLE() };
+BEGIN_TABLE(zeros)
+    0, 0, 0, 0,
+END_TABLE()
+
 __device__ int *target;
 __device__ Cell cell;
 __managed__ int total = 5;
 
 __global__ void weigh() {
-    target[lane()] = table::weights[onlyInKernels()] + table::bias + cell.get();
+    target[lane()] = table::weights[onlyInKernels()] + table::bias + cell.get() + zeros[lane()];
     atomicAdd(&total, 1);
 }
 

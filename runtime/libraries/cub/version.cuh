@@ -1,0 +1,4 @@
+/// The version that came with the CUDA release which programs see.
+#pragma once
+
+#define CUB_VERSION 200001

@@ -1,0 +1,1 @@
+cu2asc_test(torch)

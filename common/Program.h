@@ -18,6 +18,7 @@ struct Program {
   std::string target = "a2";
   std::string cudaArch = "sm_80";
   std::vector<std::string> linkFlags; ///< "-lNAME" or "-LDIR", for host libraries.
+  bool isPureSimt = false;            ///< Of Ascend C: the vendor's `--enable-simt`.
 };
 
 } // namespace cu2asc

@@ -13,7 +13,7 @@ namespace cu2asc {
 enum class Verdict { Translated, Equivalent, Ran, Different, Fault, Refused, Inconclusive, TooSlow };
 
 /// In order from slowest to fastest.
-enum class Lowering { Scalar, Mixed, Vector, Cube };
+enum class Lowering { Scalar, Simt, Mixed, Vector, Cube };
 
 /// One generated `__global__` function that a kernel's launcher may start.
 struct KernelVariant {

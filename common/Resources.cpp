@@ -37,7 +37,13 @@ fs::path libraryPath(std::string_view relative) { return prefix() / "lib/cu2asc"
 
 fs::path llvmTool(std::string_view name) { return fs::path(CU2ASC_LLVM_BIN_DIR) / name; }
 
-nlohmann::json loadRuleFile(std::string_view relative) { return parseFile(sharePath("rules") / relative); }
+nlohmann::json loadRuleFile(std::string_view relative) {
+  nlohmann::json rules = parseFile(sharePath("rules") / relative);
+  if (!rules.contains("extends")) return rules;
+  nlohmann::json base = loadRuleFile(fs::path(relative).replace_filename(rules.at("extends")).string());
+  base.merge_patch(rules);
+  return base;
+}
 
 std::vector<nlohmann::json> loadRuleFolder(std::string_view relative) {
   std::set<fs::path> paths;

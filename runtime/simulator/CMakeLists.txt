@@ -2,7 +2,7 @@
 set(CU2ASC_SIMULATOR_FLAGS -std=c++17 -O2 -fPIC -fwrapv -ffp-contract=off -fno-strict-aliasing -fno-math-errno
                            -fno-finite-loops -fno-vectorize -fno-slp-vectorize -fno-unroll-loops)
 
-foreach(rules target:targets/a2 diagnostic:diagnostics/simulator)
+foreach(rules a2:targets/a2 a950:targets/950 diagnostic:diagnostics/simulator)
   string(REPLACE ":" ";" rules ${rules})
   list(GET rules 0 name)
   list(GET rules 1 file)
@@ -13,7 +13,7 @@ configure_file(EmbeddedRules.h.in EmbeddedRules.h @ONLY)
 
 # Linked into users' programs, so it depends on no LLVM library.
 find_package(Boost REQUIRED COMPONENTS context)
-file(GLOB sources CONFIGURE_DEPENDS acl/*.cpp core/*.cpp cube/*.cpp instructions/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS acl/*.cpp core/*.cpp cube/*.cpp instructions/*.cpp threads/*.cpp)
 add_library(cu2asc_simulator SHARED ${sources})
 target_include_directories(cu2asc_simulator PRIVATE . include ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(cu2asc_simulator PRIVATE -O2 -fwrapv -ffp-contract=off -fno-strict-aliasing -fno-math-errno
@@ -34,10 +34,15 @@ file(REAL_PATH include api)
 set_source_files_properties(core/Backtrace.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
   "CU2ASC_SYMBOLIZER=\"${LLVM_TOOLS_BINARY_DIR}/llvm-symbolizer\"")
 file(GLOB_RECURSE api_headers CONFIGURE_DEPENDS include/*.h)
-add_custom_command(OUTPUT ${CU2ASC_LIB_DIR}/ascendc.pch DEPENDS ${api_headers} COMMENT "Precompiling Ascend C"
-  COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ ${CU2ASC_SIMULATOR_FLAGS} -w -fpch-instantiate-templates -isystem ${api}
-          -Xclang -relocatable-pch -Xclang -isysroot -Xclang ${api} -x c++-header ${api}/ascendc/precompiled.h -o ${CU2ASC_LIB_DIR}/ascendc.pch)
-add_custom_target(cu2asc_ascendc_pch DEPENDS ${CU2ASC_LIB_DIR}/ascendc.pch)
+foreach(architecture 2201 3510)
+  set(header ${CU2ASC_LIB_DIR}/ascendc-${architecture}.pch)
+  add_custom_command(OUTPUT ${header} DEPENDS ${api_headers} COMMENT "Precompiling Ascend C for dav-${architecture}"
+    COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ ${CU2ASC_SIMULATOR_FLAGS} -w -fpch-instantiate-templates -isystem ${api}
+            -Xclang -relocatable-pch -Xclang -isysroot -Xclang ${api}
+            -D__NPU_ARCH__=${architecture} -x c++-header ${api}/ascendc/precompiled.h -o ${header})
+  list(APPEND precompiled_headers ${header})
+endforeach()
+add_custom_target(cu2asc_ascendc_pch DEPENDS ${precompiled_headers})
 cu2asc_program_uses(DEPENDS cu2asc_simulator cu2asc_ascendc_pch)
 
 cu2asc_add_subdirectories()

@@ -17,7 +17,7 @@ struct EntryTotal {
   KernelRun run;
   double scalarMicroseconds = 0;
   double laneLoopMicroseconds = 0;
-  bool usedCube = false;
+  bool usedCube = false, usedThreads = false;
 
   void add(const world::Launch &launch) {
     ++run.launches;
@@ -29,6 +29,7 @@ struct EntryTotal {
     scalarMicroseconds += busyTime(launch, "S");
     laneLoopMicroseconds += launch.laneLoopMicroseconds;
     usedCube |= busyTime(launch, "M") > 0;
+    usedThreads |= busyTime(launch, "SIMT") > 0;
   }
 
   bool isMostly(double microseconds) const {
@@ -40,6 +41,7 @@ Lowering loweringThatRan(const KernelReport &kernel, const std::string &entry, c
   const auto variant = std::ranges::find(kernel.variants, entry, &KernelVariant::entry);
   if (variant == kernel.variants.end() || kernel.isHandWritten) {
     if (total.usedCube) return Lowering::Cube;
+    if (total.usedThreads) return Lowering::Simt;
     return total.isMostly(total.scalarMicroseconds) ? Lowering::Scalar : Lowering::Vector;
   }
   return variant->lowering == Lowering::Mixed && total.isMostly(total.laneLoopMicroseconds) ? Lowering::Scalar

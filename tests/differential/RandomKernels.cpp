@@ -11,6 +11,7 @@ namespace {
 struct Options {
   uint64_t first = 1, count = 5000, batch = 100;
   std::vector<std::string> lowerings{"scalar", "auto"};
+  std::string target = "a2";
   std::filesystem::path folder = "failures";
   int failureLimit = 5;
   bool keepWhole = false, printOnly = false, optimizes = false;
@@ -26,7 +27,9 @@ void save(Kernel kernel, const Failure &failure, const std::string &lowering, co
   const std::filesystem::path stem = options.folder / ("seed" + std::to_string(kernel.seed) + "_" + lowering);
   std::cout << "seed " << kernel.seed << " fails under --lowering=" << lowering << " (" << failure.kind
             << "): " << stem.string() << ".cu" << std::endl;
-  const Trial trial = [&](std::span<const Kernel> kernels) { return verify(kernels, lowering); };
+  const Trial trial = [&](std::span<const Kernel> kernels) {
+    return verify(kernels, lowering, nullptr, options.target);
+  };
   if (!options.keepWhole) kernel = shrink(std::move(kernel), failure.kind, trial);
   const std::string output = options.keepWhole ? failure.output : trial({&kernel, 1}).value_or(failure).output;
   if (writeFile(stem.string() + ".cu", programOf({&kernel, 1})) || writeFile(stem.string() + ".txt", output))
@@ -41,7 +44,7 @@ int run(const Options &options) {
     std::vector<Kernel> kernels = generate(start, std::min(start + options.batch, end));
     for (const std::string &lowering : options.lowerings) {
       while (!kernels.empty() && failures < options.failureLimit) {
-        const std::optional<Failure> failure = verify(kernels, lowering, &passed[lowering]);
+        const std::optional<Failure> failure = verify(kernels, lowering, &passed[lowering], options.target);
         if (!failure) break;
         ++failures;
         save(kernels[failure->index], *failure, lowering, options);
@@ -70,7 +73,9 @@ int main(int argc, char **argv) {
   app.add_option("--first", options.first, "The first seed");
   app.add_option("--count", options.count, "How many kernels")->check(CLI::Range(1, 100'000'000));
   app.add_option("--batch", options.batch, "Kernels in each program")->check(CLI::Range(1, 1000));
-  app.add_option("--lowering", options.lowerings, "The lowerings to try")->check(CLI::IsMember({"scalar", "auto"}));
+  app.add_option("--lowering", options.lowerings, "The lowerings to try")
+      ->check(CLI::IsMember({"scalar", "auto", "simt"}));
+  app.add_option("--target", options.target, "The Ascend generation")->check(CLI::IsMember({"a2", "950"}));
   app.add_option("--failures", options.folder, "The folder for failing programs");
   app.add_option("--stop-after", options.failureLimit, "Stop after this many failures")->check(CLI::PositiveNumber);
   app.add_flag("--no-shrink", options.keepWhole, "Save failing kernels whole");

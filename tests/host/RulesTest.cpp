@@ -79,11 +79,11 @@ TEST_F(HostRules, ABrokenRuleFileIsRefusedWithItsFault) {
   }
 }
 
-TEST_F(HostRules, ATargetThatThisReleaseLacksIsRefused) {
+TEST_F(HostRules, WhatATargetLacksGetsASubstituteThere) {
   write("main.cu", "int main() {\n  int *p;\n  cudaMallocManaged(&p, 4);\n}\n");
   const Outcome outcome = translate({"--target", "950"});
-  EXPECT_EQ(outcome.exitCode, 2);
-  EXPECT_THAT(outcome.err, HasSubstr("no target '950'"));
+  EXPECT_EQ(outcome.exitCode, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("the Ascend 950 has no managed memory"));
 }
 
 TEST(Explain, KnowsDiagnosticsAndNames) {

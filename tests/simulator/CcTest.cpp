@@ -169,7 +169,7 @@ TEST(SimulatorCc, RefusesBadInput) {
   expectRefusal({"cc"}, "no input files");
   expectRefusal({"cc", folder / "absent.asc"}, "there is no file");
   expectRefusal({"cc", broken, "-o"}, "-o needs a value");
-  expectRefusal({"cc", broken, "--npu-arch=dav-3510"}, "only --npu-arch=dav-2201");
+  expectRefusal({"cc", broken, "--npu-arch=dav-2002"}, "only --npu-arch=dav-2201");
   expectRefusal({"cc", broken, "-o", folder / "out"}, "broken.asc:2:21: error: use of undeclared identifier 'missing'");
   expectRefusal({"cc", "-c", broken, "-o", broken}, "would overwrite");
   EXPECT_TRUE(readFile(broken));

@@ -45,7 +45,13 @@ void addFlag(Build &build, const std::string &flag, Diagnostics &diagnostics) {
   } else if (rest.consume_front("--cce-auto-sync")) {
     build.options.autoSync = rest != "=off" && rest != "=false";
   } else if (rest.consume_front("--npu-arch=")) {
-    if (rest != "dav-2201") diagnostics.add("usage", {}, "the simulator models only --npu-arch=dav-2201");
+    build.options.target = rest == "dav-3510" ? "950" : "a2";
+    if (rest != "dav-2201" && rest != "dav-3510")
+      diagnostics.add("usage", {}, "the simulator models only --npu-arch=dav-2201 and dav-3510");
+  } else if (flag == "--enable-simt") {
+    build.options.isPureSimt = true;
+  } else if (rest.consume_front("--cce-ftz=") || rest.consume_front("--cce-use-fast-math=")) {
+    build.options.flushesSubnormals = rest != "false";
   } else if (isVendorLibrary(flag) || startsWithAny(flag, {"--cce-", "--npu-soc", "--run-mode", "--sanitizer", "-x"}) ||
              flag == "-dc" || flag == "-fPIC") {
     // These change nothing on the simulator.
@@ -80,6 +86,8 @@ Build parse(const std::vector<std::string> &arguments, Diagnostics &diagnostics)
       build.linkInputs.push_back(argument);
     }
   }
+  if (build.options.isPureSimt && build.options.target != "950")
+    diagnostics.add("usage", {}, "--enable-simt needs --npu-arch=dav-3510");
   // A kernel binary is a shared library here, whatever its file is called.
   if (build.options.exportKernels) build.product = Product::SharedLibrary;
   if (build.product == Product::Object && build.sources.size() != 1)
@@ -123,7 +131,8 @@ int runCc(const std::vector<std::string> &arguments) {
 Action declareOptions(CLI::App &app) {
   app.prefix_command();
   app.footer("Takes sources, objects and the vendor compiler's usual flags:\n"
-             "  -o FILE, -c, -shared, -I, -D, -O0, -g, -l, -L, --npu-arch=dav-2201\n"
+             "  -o FILE, -c, -shared, -I, -D, -O0, -g, -l, -L, --npu-arch=dav-2201|dav-3510\n"
+             "  --enable-simt       each kernel is the code of one thread, on dav-3510\n"
              "  --cce-auto-sync=off require the waits that the vendor's compiler would insert\n"
              "  --cce-aicore-only   build a kernel binary for aclrtBinaryLoadFromFile");
   return [&app](const std::vector<std::string> &) { return runCc(app.remaining()); };

@@ -11,9 +11,8 @@
 namespace cu2asc::cli {
 
 std::optional<Program> ProgramOptions::collect(Diagnostics &diagnostics) const {
-  if (flags.target != "a2") {
-    diagnostics.add("usage", {},
-                    "this release has no target '" + flags.target + "'; it translates for 'a2', which covers A3");
+  if (flags.isPureSimt && flags.target != "950") {
+    diagnostics.add("usage", {}, "--enable-simt needs --target 950");
     return std::nullopt;
   }
   const std::optional<Program> listed =
@@ -30,7 +29,7 @@ void addProgramOptions(CLI::App &app, ProgramOptions &options) {
   app.add_option("-D", flags.definitions, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
   app.add_option("-p", options.compilationDatabase, "Take sources and flags from a compile_commands.json")
       ->type_name("FILE");
-  app.add_option("--target", flags.target, "The Ascend generation; a2 covers A3, and 950 is not supported yet")
+  app.add_option("--target", flags.target, "The Ascend generation; a2 covers A3")
       ->check(CLI::IsMember({"a2", "950"}))
       ->capture_default_str();
   app.add_option("--cuda-arch", flags.cudaArch, "The GPU that the CUDA source is read for")
@@ -43,9 +42,13 @@ void addProgramOptions(CLI::App &app, ProgramOptions &options) {
 
 void addTranslateOptions(CLI::App &app, TranslateOptions &options) {
   app.add_option_function<std::string>(
-         "--lowering", [&](const std::string &value) { options.scalarOnly = value == "scalar"; },
-         "scalar is the baseline for speed")
-      ->check(CLI::IsMember({"auto", "scalar"}));
+         "--lowering",
+         [&](const std::string &value) {
+           options.scalarOnly = value == "scalar";
+           options.threadsOnly = value == "simt";
+         },
+         "scalar is the baseline for speed; simt is that of a target with threads")
+      ->check(CLI::IsMember({"auto", "scalar", "simt"}));
   app.add_option_function<std::string>(
          "--fp64", [&](const std::string &value) { options.demoteDouble = value == "demote"; },
          "demote computes double as float in kernels")

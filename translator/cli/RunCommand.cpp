@@ -99,6 +99,7 @@ Action declareOptions(CLI::App &app) {
   app.add_option("--trace", options->trace, "Write the simulator's timeline, for Perfetto, to this file")
       ->type_name("FILE")
       ->check(whyNotReportFile);
+  app.add_flag("--enable-simt", options->program.flags.isPureSimt, "Take each kernel as the code of one thread");
   app.add_flag("--auto-sync", options->autoSync, "Add the waits that the vendor's --cce-auto-sync inserts");
   return [options](const std::vector<std::string> &arguments) { return run(*options, arguments); };
 }

@@ -190,7 +190,7 @@ Action declareOptions(CLI::App &app) {
   app.add_option("--target", options->target, "The Ascend generation; a2 covers A3")
       ->check(CLI::IsMember({"a2", "950"}));
   app.add_option("--lowering", options->lowering, "scalar is the baseline for speed")
-      ->check(CLI::IsMember({"auto", "scalar"}));
+      ->check(CLI::IsMember({"auto", "scalar", "simt"}));
   addJsonOption(app, options->json);
   addLimitOptions(app, options->limits);
   app.add_option("--shard", options->shard, "Take every Nth program, beginning with the Ith")

@@ -94,7 +94,7 @@ private:
       if (ir::isPointer(variable->type)) throw NotAProduct{"the epilogue computes with a pointer"};
       printer.bind(variable, pass(emit::typeName(variable->type), variable->name, parameter->hostValue));
     }
-    return printEpilogue(product_, given, printer, names_, headers_);
+    return printEpilogue(product_, given, printer, names_, headers_, VectorRules::of(surroundings_.target.name));
   }
 
   /// The kernel gets an input's first element and not its pointer, so the launcher tests that for null.

@@ -1,7 +1,6 @@
 #include "translator/cube/Epilogue.h"
 
 #include "translator/ir/Walk.h"
-#include "translator/target/VectorRules.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -25,8 +24,8 @@ bool needsMoreThanScalarUnit(const ir::Expr &node) {
 class EpiloguePrinter {
 public:
   EpiloguePrinter(const Product &product, const EpilogueNames &given, emit::ExprPrinter &printer, emit::Names &names,
-                  std::set<std::string> &headers)
-      : product_(product), given_(given), printer_(printer), names_(names), headers_(headers) {}
+                  std::set<std::string> &headers, const VectorRules &rules)
+      : product_(product), given_(given), rules_(rules), printer_(printer), names_(names), headers_(headers) {}
 
   std::string run() {
     const std::string sum = newTensor(Type::F32, "sum");
@@ -171,8 +170,8 @@ private:
   }
 
   const Product &product_;
-  const VectorRules &rules_ = VectorRules::of("a2");
   const EpilogueNames &given_;
+  const VectorRules &rules_;
   emit::ExprPrinter &printer_;
   emit::Names &names_;
   std::set<std::string> &headers_;
@@ -190,8 +189,8 @@ private:
 std::string elementTypeName(Type type) { return type == Type::BF16 ? "bfloat16_t" : emit::typeName(type); }
 
 std::string printEpilogue(const Product &product, const EpilogueNames &given, emit::ExprPrinter &printer,
-                          emit::Names &names, std::set<std::string> &headers) {
-  return EpiloguePrinter(product, given, printer, names, headers).run();
+                          emit::Names &names, std::set<std::string> &headers, const VectorRules &rules) {
+  return EpiloguePrinter(product, given, printer, names, headers, rules).run();
 }
 
 } // namespace cu2asc::cube

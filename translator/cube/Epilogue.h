@@ -3,6 +3,7 @@
 
 #include "translator/cube/FindProduct.h"
 #include "translator/emit/ExprPrinter.h"
+#include "translator/target/VectorRules.h"
 
 namespace cu2asc::cube {
 
@@ -14,7 +15,7 @@ struct EpilogueNames {
 
 /// The statements of a vector core. Throws `NotAProduct` for work that the vector unit cannot do.
 std::string printEpilogue(const Product &product, const EpilogueNames &given, emit::ExprPrinter &printer,
-                          emit::Names &names, std::set<std::string> &headers);
+                          emit::Names &names, std::set<std::string> &headers, const VectorRules &rules);
 
 /// The type of a tensor of such elements in memory.
 std::string elementTypeName(ir::Type type);

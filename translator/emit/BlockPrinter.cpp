@@ -164,7 +164,7 @@ private:
     case Kind::Store: {
       const ExprPtr &address = stmt.operands[0];
       const ExprPtr &value = stmt.operands[1];
-      if (address->type == Type::LocalPointer)
+      if (address->type == Type::LocalPointer || printer_.storesDirectly())
         return printer_.element(address, value->type) + " = " + printer_.print(value) + ";\n";
       return "memory.Store<" + std::to_string(storeSites_++) + ">(" + printer_.pointer(address, value->type) + ", " +
              printer_.print(value) + ");\n";

@@ -36,6 +36,9 @@ public:
   void useType(ir::Type type);
   /// For code that loads only global memory that it does not store to, and so needs no `GlobalMemory` for it.
   void loadDirectly() { loadsDirectly_ = true; }
+  /// For threads, whose stores are safe too.
+  void accessDirectly() { loadsDirectly_ = storesDirectly_ = true; }
+  bool storesDirectly() const { return storesDirectly_; }
 
 private:
   enum Precedence { kPostfix, kUnary, kProduct, kSum, kShift, kOrder, kEquality, kBitwise, kAnd, kOr, kConditional };
@@ -62,7 +65,7 @@ private:
 
   std::set<std::string> &headers_;
   std::string launch_;
-  bool loadsDirectly_ = false;
+  bool loadsDirectly_ = false, storesDirectly_ = false;
   llvm::DenseMap<const ir::Variable *, std::string> spellings_;
 };
 

@@ -7,14 +7,6 @@
 namespace cu2asc::emit {
 namespace {
 
-std::string bytesOf(const scalar::Footprint &footprint, const std::string &grid) {
-  std::vector<std::string> terms;
-  if (footprint.fixed != 0) terms.push_back(std::to_string(footprint.fixed));
-  if (footprint.perThread != 0) terms.push_back(grid + ".slots * " + std::to_string(footprint.perThread));
-  if (footprint.hasDynamicShared) terms.push_back(grid + ".sharedBytes");
-  return llvm::join(terms, " + ");
-}
-
 std::string printEntry(const scalar::Program &program, const std::string &entry, const Surroundings &surroundings) {
   ExprPrinter printer(surroundings.headers);
   Names names;

@@ -25,11 +25,19 @@ std::vector<ir::Parameter> usedParameters(const ir::Kernel &kernel) {
   return parameters;
 }
 
+std::string bytesOf(const scalar::Footprint &footprint, const std::string &grid) {
+  std::vector<std::string> terms;
+  if (footprint.fixed != 0) terms.push_back(std::to_string(footprint.fixed));
+  if (footprint.perThread != 0) terms.push_back(grid + ".slots * " + std::to_string(footprint.perThread));
+  if (footprint.hasDynamicShared) terms.push_back(grid + ".sharedBytes");
+  return llvm::join(terms, " + ");
+}
+
 std::string collectPrints(const ir::Kernel &kernel, const Surroundings &surroundings, std::string &before,
-                          std::string &after) {
+                          std::string &after, const std::string &bufferClass) {
   surroundings.headers.insert("cu2asc/print.h");
   const std::string printed = surroundings.launcherNames.take("printed");
-  before += "cu2asc::PrintBuffer " + printed + "(" + surroundings.launch + ");\n";
+  before += "cu2asc::" + bufferClass + " " + printed + "(" + surroundings.launch + ");\n";
   after += printed + ".flush({" + llvm::join(llvm::map_range(kernel.strings, stringLiteral), ", ") + "});\n";
   return printed + ".address()";
 }

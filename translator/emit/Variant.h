@@ -3,6 +3,8 @@
 
 #include "common/Report.h"
 #include "translator/emit/ExprPrinter.h"
+#include "translator/scalar/MemoryPlan.h"
+#include "translator/target/Target.h"
 
 namespace cu2asc::emit {
 
@@ -20,6 +22,7 @@ struct Surroundings {
   Names &launcherNames;
   std::set<std::string> &programNames;
   std::set<std::string> &headers;
+  const Target &target;
   mutable unsigned vectorVariants = 0; ///< How many have been printed.
 
   /// A namespace-scope name that the program does not have yet.
@@ -30,9 +33,12 @@ struct Surroundings {
 /// The parameters that the body reads.
 std::vector<ir::Parameter> usedParameters(const ir::Kernel &kernel);
 
+/// C++ for the size, where `grid` names the launch's shape.
+std::string bytesOf(const scalar::Footprint &footprint, const std::string &grid);
+
 /// Adds the launcher's statements for a kernel that prints or asserts, and gives the argument that it takes for that.
 std::string collectPrints(const ir::Kernel &kernel, const Surroundings &surroundings, std::string &before,
-                          std::string &after);
+                          std::string &after, const std::string &bufferClass = "PrintBuffer");
 
 /// How the launcher passes the parameter.
 std::string hostArgument(const ir::Parameter &parameter);

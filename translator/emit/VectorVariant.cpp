@@ -1,6 +1,7 @@
 #include "translator/emit/VectorVariant.h"
 
 #include "translator/emit/BlockPrinter.h"
+#include "translator/emit/SimtVariant.h"
 #include "translator/ir/Build.h"
 #include "translator/vector/Vectorizer.h"
 
@@ -322,15 +323,39 @@ std::string printLaunch(const vector::Program &program, const std::string &class
             className + "::kTileLanes, " + bytesPerLane(program.resources.windows) + granule + ");\n";
     cores = arguments.back() + ".cores";
   }
-  text += entry + "<<<" + cores + ", 0, " + launch + ".stream>>>(" + llvm::join(arguments, ", ") + ");\n" + afterwards;
+  // The threads' data cache takes all the local memory that the launch does not claim.
+  const std::string localBytes =
+      program.threads ? "2 * " + className + "::kTileLanes * " + bytesPerLane(program.resources.windows) : "0";
+  text += entry + "<<<" + cores + ", " + localBytes + ", " + launch + ".stream>>>(" + llvm::join(arguments, ", ") +
+          ");\n" + afterwards;
   if (!isGuarded(program)) return text;
   std::vector<std::string> tests;
-  for (const ExprPtr &guard : program.guards) tests.push_back(printer.print(guard));
+  for (const ExprPtr &guard : program.guards) {
+    const bool bindsLoosely = guard->op == Op::Or || guard->op == Op::Select;
+    tests.push_back(bindsLoosely ? "(" + printer.print(guard) + ")" : printer.print(guard));
+  }
   if (program.resources.usesDynamicShared)
     tests.push_back(launch + ".sharedBytes <= " + std::to_string(vector::kDynamicSharedBytes));
   if (llvm::any_of(program.guards, [](const ExprPtr &guard) { return guard->op == Op::Target; }))
     surroundings.headers.insert("cu2asc/reach.h");
   return "if (" + llvm::join(tests, " && ") + ") {\n" + text + "return;\n}\n";
+}
+
+Variant printStaged(vector::Program program, const Surroundings &surroundings) {
+  surroundings.headers.insert("cu2asc/tiles.h");
+  const std::string function = surroundings.takeGlobalName(surroundings.stem + "_tile");
+  const std::string className = surroundings.takeGlobalName("Staged" + upperCamel(surroundings.stem));
+  const std::string entry = surroundings.takeGlobalName(surroundings.stem + "_staged");
+  Stmt &call = program.kernel.body.back();
+  call.text = "asc_vf_call<" + function + ">" + call.text;
+  ClassPrinter printer(program, surroundings.headers);
+  std::string code = printer.print(className);
+  if (surroundings.isInternal) code = "namespace {\n" + code + "} // namespace\n\n";
+  return {"// Runs the threads of " + program.kernel.name + " on hardware threads, over tiles that DMA moves.\n" +
+              printThreadFunction(function, program.threads->inputs, {}, "", program.threads->body, surroundings) +
+              code + printEntry(program, className, entry, printer.parameters(), surroundings),
+          printLaunch(program, className, entry, surroundings),
+          {entry, Lowering::Simt}};
 }
 
 } // namespace
@@ -340,6 +365,7 @@ bool isGuarded(const vector::Program &program) {
 }
 
 Variant printVector(const vector::Program &program, const Surroundings &surroundings) {
+  if (program.threads) return printStaged(program, surroundings);
   const vector::Resources &resources = program.resources;
   std::set<std::string> &headers = surroundings.headers;
   headers.insert("cu2asc/tiles.h");

@@ -37,6 +37,10 @@ std::string sectionOf(const Rules &rules, size_t number) {
     if (refusal.group == number)
       text += "\nRefused" + (refusal.target.empty() ? "" : " under `--target " + refusal.target + "`") + ", as " +
               refusal.why + ": " + codeList(refusal.names) + ".\n";
+  for (const Refusal &substitute : rules.substitutes)
+    if (substitute.group == number)
+      text +=
+          "\nUnder `--target " + substitute.target + "`, " + substitute.why + ": " + codeList(substitute.names) + ".\n";
   return text;
 }
 
@@ -60,6 +64,9 @@ std::string explainName(const Rules &rules, std::string_view name) {
     if (!group.header.empty()) text += "  header: " + group.header + "\n";
     if (!group.note.empty()) text += "  note: " + group.note + "\n";
   }
+  for (const Refusal &substitute : rules.substitutes)
+    if (llvm::is_contained(substitute.names, name))
+      text += "  under --target " + substitute.target + ": " + substitute.why + "\n";
   for (const char *target : {"a2", "950"})
     if (const Refusal *refusal = rules.findRefusal(name, target))
       return text + title + " is refused" + (refusal->target.empty() ? "" : " under --target " + refusal->target) +

@@ -32,9 +32,11 @@ std::string includeLines(std::set<std::string> headers) {
   if (headers.contains("cu2asc/runtime.h"))
     for (const char *part : {"device", "launch", "memory", "status", "streams", "symbols"})
       headers.erase("cu2asc/" + std::string(part) + ".h");
-  std::string lines;
-  for (const std::string &header : headers) lines += "#include \"" + header + "\"\n";
-  return lines;
+  // The vendor's headers go first, where the macros of cu2asc/vector_types.h cannot reach them.
+  std::string vendors, ours;
+  for (const std::string &header : headers)
+    (header.starts_with("simt_api/") ? vendors : ours) += "#include \"" + header + "\"\n";
+  return vendors + ours;
 }
 
 llvm::SetVector<SourceFile *> filesOf(SourceFile &main) {

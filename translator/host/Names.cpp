@@ -55,6 +55,9 @@ public:
       if (!rule->isVersionMacro && !meansCudas(index)) continue;
       if (const std::string &header = context_.rules.groups[rule->group].header; !header.empty())
         file_.headers.insert(header);
+      if (const Refusal *lack = context_.rules.findSubstitute(token.text, context_.program.target);
+          lack && file_.isActive[index])
+        context_.report.diagnostics.add("substitute", file_.placeAt(token.offset), lack->why);
       if (!rewriteCall(index, *rule) && rule->replacement && rule->replacement != token.text)
         rename(index, *rule->replacement);
     }
@@ -115,6 +118,10 @@ private:
       if (candidate.params.size() != call.argumentCount()) continue;
       if (llvm::any_of(candidate.unlessProgramUses,
                        [&](const std::string &name) { return facts_.cudaNames.contains(name); }))
+        continue;
+      if (llvm::any_of(candidate.unlessSubstituted, [&](const std::string &name) {
+            return facts_.cudaNames.contains(name) && context_.rules.findSubstitute(name, context_.program.target);
+          }))
         continue;
       const std::vector<std::string> parts = splitPattern(candidate.emit);
       bool fits = siteOf(call) || !rule.replacement;

@@ -54,6 +54,7 @@ CallRule readCall(const Fields &fields, const std::string &name) {
                 fields.optional<std::string>("statement"),
                 fields.optional<bool>("waitsForDevice"),
                 fields.optional<Strings>("unlessProgramUses"),
+                fields.optional<Strings>("unlessSubstituted"),
                 fields.optional<std::string>("why")};
   for (const std::string &pattern : {call.emit, call.statement}) {
     const Strings parts = splitPattern(pattern);
@@ -70,8 +71,9 @@ CallRule readCall(const Fields &fields, const std::string &name) {
 }
 
 void addFile(Rules &rules, const json &contents, const std::filesystem::path &path) {
-  const Fields file(contents, "the file",
-                    {"version", "title", "header", "note", "names", "kept", "calls", "macros", "refused"});
+  const Fields file(
+      contents, "the file",
+      {"version", "title", "header", "note", "names", "kept", "calls", "macros", "refused", "substitutes"});
   require(file.required<int>("version") == kRulesVersion, "'version' has to be " + std::to_string(kRulesVersion));
   const size_t group = rules.groups.size();
   const auto header = file.optional<std::string>("header");
@@ -88,9 +90,9 @@ void addFile(Rules &rules, const json &contents, const std::filesystem::path &pa
   for (const std::string &name : file.optional<Strings>("kept")) ruleFor(name).replacement = name;
   for (const auto &[name, replacement] : file.optional<Table>("macros")) ruleFor(name) = {replacement, {}, true, group};
   for (const json &entry : file.optional<std::vector<json>>("calls")) {
-    const Fields fields(
-        entry, "a call rule",
-        {"cuda", "params", "emit", "statement", "waitsForDevice", "unlessProgramUses", "why", "example"});
+    const Fields fields(entry, "a call rule",
+                        {"cuda", "params", "emit", "statement", "waitsForDevice", "unlessProgramUses",
+                         "unlessSubstituted", "why", "example"});
     const auto name = fields.required<std::string>("cuda");
     ruleFor(name).calls.push_back(readCall(fields, name));
   }
@@ -98,6 +100,11 @@ void addFile(Rules &rules, const json &contents, const std::filesystem::path &pa
     const Fields fields(entry, "a refusal", {"names", "target", "why"});
     rules.refusals.push_back({fields.required<Strings>("names"), fields.optional<std::string>("target"),
                               fields.required<std::string>("why"), group});
+  }
+  for (const json &entry : file.optional<std::vector<json>>("substitutes")) {
+    const Fields fields(entry, "a substitute", {"names", "target", "why"});
+    rules.substitutes.push_back({fields.required<Strings>("names"), fields.required<std::string>("target"),
+                                 fields.required<std::string>("why"), group});
   }
 }
 
@@ -127,6 +134,13 @@ const Refusal *Rules::findRefusal(std::string_view name, std::string_view target
         return &refusal;
   }
   return nullptr;
+}
+
+const Refusal *Rules::findSubstitute(std::string_view name, std::string_view target) const {
+  const auto found = llvm::find_if(substitutes, [&](const Refusal &substitute) {
+    return substitute.target == target && llvm::is_contained(substitute.names, name);
+  });
+  return found == substitutes.end() ? nullptr : &*found;
 }
 
 std::optional<Rules> loadRules(const std::vector<std::filesystem::path> &userFiles, Diagnostics &diagnostics) {

@@ -16,6 +16,7 @@ struct CallRule {
   std::string statement; ///< The form for a call whose result is unused, if that differs.
   bool waitsForDevice = false;
   std::vector<std::string> unlessProgramUses;
+  std::vector<std::string> unlessSubstituted; ///< Likewise, but only on a target that has a substitute for the name.
   std::string why;
   std::string exampleIn, exampleOut;
 };
@@ -45,10 +46,12 @@ struct Rules {
   std::vector<RuleGroup> groups;
   std::map<std::string, NameRule, std::less<>> names;
   std::vector<Refusal> refusals;
+  std::vector<Refusal> substitutes; ///< What a target lacks, and the support headers make up for at a price.
 
   const NameRule *find(std::string_view name) const;
   /// Null if the name is not refused by name. A rule for it outranks a refusal by prefix.
   const Refusal *findRefusal(std::string_view name, std::string_view target) const;
+  const Refusal *findSubstitute(std::string_view name, std::string_view target) const;
 };
 
 /// A user's rule for a name replaces ours. Gives nothing, after adding errors, if a file breaks the schema.

@@ -178,7 +178,7 @@ ExprPtr Importer::blockPrimitive(const CallExpr &expr, llvm::StringRef name) {
   if (name == "__syncthreads") return emit(ir::effect(Effect::Barrier)), nothing();
   if (name == "__cu2asc_grid_sync") return emit(ir::effect(Effect::GridBarrier)), nothing();
   if (name == "__threadfence" || name == "__threadfence_system") return emit(ir::effect(Effect::Fence)), nothing();
-  if (name == "__threadfence_block") return nothing(); // One core runs a block, in program order.
+  if (name == "__threadfence_block") return kernel_.hasBlockFences = true, nothing();
   if (name == "__nanosleep") return discard(expr.getArg(0)), nothing();
   if (!name.consume_front("__syncthreads_")) return nullptr;
   const ExprPtr predicate = truth(value(expr.getArg(0)));

@@ -78,6 +78,7 @@ public:
   Block body;
   std::vector<std::string> strings;                  ///< Formats and messages of Print and Fail.
   std::optional<std::array<unsigned, 3>> usualBlock; ///< The shape of every launch that the program spells.
+  bool hasBlockFences = false;                       ///< They are no statements, since only hardware threads need them.
 
   /// Copies of a kernel share their variables and objects, which live as long as any of them.
   const Variable *add(Variable variable) const { return &arena_->variables.emplace_back(std::move(variable)); }

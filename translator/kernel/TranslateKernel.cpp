@@ -3,10 +3,12 @@
 #include "translator/cube/CubeVariant.h"
 #include "translator/emit/Origins.h"
 #include "translator/emit/ScalarVariant.h"
+#include "translator/emit/SimtVariant.h"
 #include "translator/emit/VectorVariant.h"
 #include "translator/frontend/Places.h"
 #include "translator/import/ImportKernel.h"
 #include "translator/ir/Walk.h"
+#include "translator/kernel/Choice.h"
 #include "translator/kernel/Instances.h"
 #include "translator/passes/Passes.h"
 #include "translator/target/Target.h"
@@ -41,18 +43,33 @@ void remarkOnDoubles(const ir::Kernel &kernel, Diagnostics &diagnostics) {
 std::vector<emit::Variant> lowerInstance(ir::Kernel kernel, const clang::FunctionDecl &instance,
                                          const KernelOptions &options, const emit::Surroundings &surroundings,
                                          Diagnostics &diagnostics) {
-  const Target target = loadTarget(options.target);
+  const Target &target = surroundings.target;
   ir::prepare(kernel, options.demoteDouble);
   remarkOnDoubles(kernel, diagnostics);
   std::vector<emit::Variant> variants;
-  if (!options.scalarOnly) {
+  std::optional<simt::Program> onThreads;
+  Diagnostics aboutThreads;
+  if (target.threads && !options.scalarOnly)
+    onThreads = simt::lowerSimt(kernel, *target.threads, dynamicSharedLimit(instance), aboutThreads);
+  if (!options.scalarOnly && !options.threadsOnly) {
     if (auto product = cube::lowerToCube(kernel, surroundings, diagnostics)) variants.push_back(std::move(*product));
     Diagnostics aboutFallback; // What slows down a variant that seldom runs is not worth a remark.
     Diagnostics &remarks = variants.empty() ? diagnostics : aboutFallback;
-    for (const vector::Program &program : vector::lowerVector(kernel, target, remarks)) {
+    for (const vector::Program &program :
+         onThreads ? lowerBesideThreads(kernel, target, remarks) : vector::lowerVector(kernel, target, remarks)) {
       variants.push_back(emit::printVector(program, surroundings));
       if (!emit::isGuarded(program)) return variants;
     }
+  }
+  if (onThreads) {
+    diagnostics.append(aboutThreads);
+    variants.push_back(emit::printSimt(*onThreads,
+                                       variants.empty()
+                                           ? "Runs each thread of " + kernel.name + " on a hardware thread."
+                                           : "Takes the launches of " + kernel.name +
+                                                 " that fail its launcher's tests, on hardware threads.",
+                                       surroundings));
+    return variants;
   }
   const std::string purpose =
       variants.empty()
@@ -71,6 +88,7 @@ std::optional<KernelTranslation> translateKernel(const KernelSource &source, con
   const clang::FunctionDecl &definition = *source.definition;
   const clang::SourceManager &sources = definition.getASTContext().getSourceManager();
   KernelTranslation translation{.supportHeaders = {"cu2asc/arguments.h"}, .lowering = Lowering::Cube};
+  const Target target = loadTarget(options.target);
   std::set<std::string> conditions;
   std::string dispatch;
   bool refused = false;
@@ -90,9 +108,13 @@ std::optional<KernelTranslation> translateKernel(const KernelSource &source, con
       launcherNames.reserve(parameter->getNameAsString());
     const bool isInternal = !sources.isInMainFile(definition.getLocation()) || definition.isTemplated() ||
                             definition.isInlined() || !definition.isExternallyVisible();
-    const emit::Surroundings surroundings{
-        instanceStem(*instance),   source.launchParameter, isInternal, launcherNames, takenNames,
-        translation.supportHeaders};
+    const emit::Surroundings surroundings{instanceStem(*instance),
+                                          source.launchParameter,
+                                          isInternal,
+                                          launcherNames,
+                                          takenNames,
+                                          translation.supportHeaders,
+                                          target};
     const std::vector<emit::Variant> variants =
         lowerInstance(std::move(*kernel), *instance, options, surroundings, diagnostics);
     std::string launchCode;

@@ -23,6 +23,7 @@ struct KernelOptions {
   std::string target = "a2";
   bool scalarOnly = false;   ///< `--lowering=scalar`
   bool demoteDouble = false; ///< `--fp64=demote`
+  bool threadsOnly = false;  ///< `--lowering=simt`
 };
 
 /// Declarations here come from device-side parses.

@@ -2,6 +2,7 @@
 
 #include "common/Files.h"
 #include "common/Resources.h"
+#include "translator/target/Target.h"
 
 namespace cu2asc {
 namespace {
@@ -42,14 +43,22 @@ std::string targetName(const Program &program) {
 } // namespace
 
 std::string buildFileText(const Program &program, const BuildNeeds &needs) {
-  const std::map<std::string, std::string> values = {
-      {"NAME", targetName(program)},
-      {"SOURCES", list(program.sources)},
-      {"INCLUDE_FOLDERS", list(program.includeFolders)},
-      {"DEFINITIONS", list(program.definitions)},
-      {"PACKAGES", list(needs.packages)},
-      {"IS_EXECUTABLE", needs.isExecutable ? "ON" : "OFF"},
-      {"ARCHITECTURE", program.target == "950" ? "dav-3510" : "dav-2201"}};
+  const Target target = loadTarget(program.target);
+  std::string simulatorFlags = program.target == Program().target ? "" : " --npu-arch=" + target.architecture;
+  std::string compilerFlags;
+  for (const std::string &flag : target.compilerFlags) {
+    simulatorFlags += " " + flag;
+    compilerFlags += "\n  $<$<COMPILE_LANGUAGE:ASC>:" + flag + ">";
+  }
+  const std::map<std::string, std::string> values = {{"NAME", targetName(program)},
+                                                     {"SOURCES", list(program.sources)},
+                                                     {"INCLUDE_FOLDERS", list(program.includeFolders)},
+                                                     {"DEFINITIONS", list(program.definitions)},
+                                                     {"PACKAGES", list(needs.packages)},
+                                                     {"IS_EXECUTABLE", needs.isExecutable ? "ON" : "OFF"},
+                                                     {"ARCHITECTURE", target.architecture},
+                                                     {"SIMULATOR_FLAGS", simulatorFlags},
+                                                     {"COMPILER_FLAGS", compilerFlags}};
   const std::string pattern = readFile(sharePath("runtime/project/CMakeLists.txt.in")).value();
   std::string text;
   bool isName = false;

@@ -89,6 +89,7 @@ void addTranslationFlags(const fs::path &source, Program &program) {
     Diagnostics ignored;
     const std::optional<Manifest> manifest = readManifest(folder, ignored);
     if (!manifest) continue;
+    program.target = manifest->program.target;
     for (const fs::path &included : manifest->program.includeFolders)
       program.includeFolders.push_back(folder / included);
     for (const std::string &definition : manifest->program.definitions) {

@@ -7,6 +7,8 @@
 #include "translator/project/BuildFile.h"
 #include "translator/project/Inputs.h"
 #include "translator/project/Manifest.h"
+#include "translator/target/Target.h"
+#include "translator/target/ThreadSupport.h"
 
 namespace cu2asc {
 namespace fs = std::filesystem;
@@ -85,8 +87,7 @@ void addSupportHeaders(std::set<std::string> headers, Layout &layout) {
   for (std::vector<std::string> pending(headers.begin(), headers.end()); !pending.empty();) {
     const std::string name = pending.back();
     pending.pop_back();
-    const std::optional<std::string> text =
-        name.starts_with("cu2asc/") ? readFile(sharePath("runtime/support") / name) : std::nullopt;
+    const std::optional<std::string> text = readSupportHeader(name);
     if (!text) continue;
     layout.add({name, *text});
     const Tokens tokens(*text);
@@ -119,9 +120,12 @@ Translation translateProgram(const Program &program, const TranslateOptions &opt
   for (const fs::path &source : program.sources)
     if (source.extension() == ".asc")
       report.diagnostics.add("invalid-input", {source.string()}, "this file is Ascend C already");
+  if (options.threadsOnly && !loadTarget(program.target).threads)
+    report.diagnostics.add("usage", {}, "--lowering=simt needs a target with threads, such as --target 950");
   const std::optional<host::Rules> rules = host::loadRules(options.ruleFiles, report.diagnostics);
   if (report.diagnostics.hasErrors()) return translation;
-  const auto edited = host::editProgram(program, *rules, {program.target, options.scalarOnly, options.demoteDouble},
+  const auto edited = host::editProgram(program, *rules,
+                                        {program.target, options.scalarOnly, options.demoteDouble, options.threadsOnly},
                                         {options.keepGoing, options.hasOtherCallers, options.overrideFolder}, report);
   if (!edited) return translation;
 

@@ -9,6 +9,7 @@ namespace cu2asc {
 
 struct TranslateOptions {
   bool scalarOnly = false;      ///< `--lowering=scalar`
+  bool threadsOnly = false;     ///< `--lowering=simt`
   bool demoteDouble = false;    ///< `--fp64=demote`
   bool keepGoing = false;       ///< Produce files even if something is refused, marked so that they do not build.
   bool hasOtherCallers = false; ///< Translate kernels as a library's, although the program has a `main`.

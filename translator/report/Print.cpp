@@ -97,6 +97,7 @@ std::string_view toString(Verdict verdict) {
 std::string_view toString(Lowering lowering) {
   switch (lowering) {
   case Lowering::Scalar: return "scalar";
+  case Lowering::Simt: return "simt";
   case Lowering::Mixed: return "mixed";
   case Lowering::Vector: return "vector";
   case Lowering::Cube: return "cube";
@@ -105,7 +106,7 @@ std::string_view toString(Lowering lowering) {
 }
 
 std::optional<Lowering> parseLowering(std::string_view name) {
-  for (const Lowering lowering : {Lowering::Scalar, Lowering::Mixed, Lowering::Vector, Lowering::Cube})
+  for (const Lowering lowering : {Lowering::Scalar, Lowering::Simt, Lowering::Mixed, Lowering::Vector, Lowering::Cube})
     if (toString(lowering) == name) return lowering;
   return std::nullopt;
 }

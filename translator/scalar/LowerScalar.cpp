@@ -17,7 +17,8 @@ const Stmt *findEffect(const Block &body, Effect effect) {
   return found;
 }
 
-/// Shared memory is placed first: all of a block's threads gain from it.
+} // namespace
+
 void placeObjects(Kernel &kernel, MemoryPlan &plan) {
   llvm::DenseMap<const Object *, ExprPtr> addresses;
   for (const bool isPrivate : {false, true})
@@ -26,7 +27,6 @@ void placeObjects(Kernel &kernel, MemoryPlan &plan) {
   replace(kernel.body, [&](const ExprPtr &node) { return addresses.lookup(node->object); });
 }
 
-/// A GPU's shared addresses have 32 bits, so an unsigned index such as `~i` steps backwards.
 void wrapLocalIndexes(Kernel &kernel) {
   const auto mayBeHuge = [](const Expr &node) {
     return node.variable || node.op == Op::Not || node.op == Op::Neg || node.op == Op::Sub;
@@ -51,8 +51,6 @@ bool lowerPrints(Kernel &kernel) {
   });
   return prints;
 }
-
-} // namespace
 
 Program lowerScalar(Kernel kernel, std::uint64_t localBytes, std::uint64_t dynamicSharedBytes,
                     Diagnostics &diagnostics) {

@@ -1,7 +1,7 @@
 /// The steps of the scalar rung, in the order in which `lowerScalar` takes them.
 #pragma once
 
-#include "translator/ir/Kernel.h"
+#include "translator/scalar/MemoryPlan.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
@@ -19,10 +19,16 @@ void guardRendezvous(ir::Kernel &kernel);
 ///   y = shuffle(x, lane)  =>  slots[self] = x; barrier; y = slots[warp's first + lane];
 void expandCollectives(ir::Kernel &kernel);
 
+/// Shared memory is placed first: all of a block's threads gain from it.
+void placeObjects(ir::Kernel &kernel, MemoryPlan &plan);
+
 /// Tells pointers to local memory from pointers to global memory. One that may be either becomes a tagged integer.
 ///
 /// Needs:  no AddressOf; the base of each local object has the type LocalPointer.
 void assignAddressSpaces(ir::Kernel &kernel);
+
+/// A GPU's shared addresses have 32 bits, so an unsigned index such as `~i` steps backwards.
+void wrapLocalIndexes(ir::Kernel &kernel);
 
 /// Puts barriers round volatile accesses, since warp-synchronous code relies on lanes taking each step together.
 void separateVolatileAccesses(ir::Kernel &kernel);
@@ -43,6 +49,9 @@ bool lowerAtomics(ir::Kernel &kernel, bool onOneCore, Diagnostics &diagnostics);
 /// Gives:  no barriers. A varying variable that crosses one is recomputed, or kept at the address that `slotFor` gives.
 /// Keeps:  a branch or loop round a barrier, run in lock-step under an active mask.
 void splitAtBarriers(ir::Kernel &kernel, bool wholeGrid, llvm::function_ref<ir::ExprPtr(const ir::Variable &)> slotFor);
+
+/// Spells prints and failures as calls of a `Printer`. True if there are any.
+bool lowerPrints(ir::Kernel &kernel);
 
 /// Rewrites what the scalar unit cannot do as it stands: half and bf16 arithmetic goes through float, and pointers,
 /// doubles and bf16 are stored as their bits.

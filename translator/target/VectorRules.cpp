@@ -15,7 +15,10 @@ const VectorRules &VectorRules::of(const std::string &target) {
   const auto [entry, isNew] = loaded.try_emplace(target);
   if (!isNew) return entry->second;
   const nlohmann::json file = loadRuleFile("vector/" + target + ".json");
-  for (const nlohmann::json &rule : file.at("operations"))
+  // `find` takes the first that fits, so a target that extends another lists its own ahead.
+  nlohmann::json operations = file.value("preferred_operations", nlohmann::json::array());
+  operations.insert(operations.end(), file.at("operations").begin(), file.at("operations").end());
+  for (const nlohmann::json &rule : operations)
     entry->second.rules_.emplace(rule.at("op"),
                                  VectorRule{rule.at("types"), rule.value("to", ""), rule.value("scalars", ""),
                                             rule.at("emit"), rule.value("header", ""), rule.value("scratch", 0U),

@@ -1,1 +1,1 @@
-cu2asc_library(vector LINKS cu2asc_scalar)
+cu2asc_library(vector LINKS cu2asc_simt)

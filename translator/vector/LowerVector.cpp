@@ -30,11 +30,12 @@ void settleShapes(Kernel &kernel, const LaneSpace &lanes, bool rootsAreApart, bo
 }
 
 void vectorize(Program &program, Vectorizer::Input input, Diagnostics &diagnostics) {
+  program.lanes = input.lanes;
   Vectorizer vectorizer(std::move(input), program.resources, diagnostics);
   Block body = vectorizer.run();
   program.hasLaneLoops = vectorizer.hasLaneLoops();
   llvm::append_range(program.guards, vectorizer.guards());
-  program.kernel.body = std::move(body);
+  program.laneWork = std::exchange(program.kernel.body, std::move(body));
 }
 
 /// Adds the test that absorbed loops need. Gives true if it also lets loads overtake stores, which is worth a test.
@@ -92,7 +93,9 @@ void addCoordinates(Program &program, const std::vector<Axis> &axes, const ExprP
   program.kernel.body.insert(program.kernel.body.begin(), coordinates.begin(), coordinates.end());
 }
 
-Program lowerByTiles(Domain domain, std::vector<ExprPtr> *periods, const VectorRules &rules, Diagnostics &diagnostics) {
+/// With `staged`, that target's threads do the computing.
+Program lowerByTiles(Domain domain, std::vector<ExprPtr> *periods, const VectorRules &rules, Diagnostics &diagnostics,
+                     const Target *staged = nullptr) {
   const bool rootsAreApart = guardOverlap(domain);
   Program program{.kernel = std::move(domain.kernel), .guards = domain.guards};
   Kernel &result = program.kernel;
@@ -117,8 +120,11 @@ Program lowerByTiles(Domain domain, std::vector<ExprPtr> *periods, const VectorR
   settleShapes(result, lanes, rootsAreApart, false);
   const std::vector<Transfer> transfers =
       planTransfers(result, lanes, Aliasing(result, rootsAreApart), domain.axes.size());
-  vectorize(program, {result, rules, lanes, targetValue(Type::U32, "tile.count"), transfers, rootsAreApart},
-            diagnostics);
+  if (staged)
+    stageThreads(program, lanes, transfers, *staged);
+  else
+    vectorize(program, {result, rules, lanes, targetValue(Type::U32, "tile.count"), transfers, rootsAreApart},
+              diagnostics);
 
   addCoordinates(program, domain.axes, targetValue(Type::I64, "tile.first"));
   return program;
@@ -337,6 +343,29 @@ std::vector<Program> lowerVector(const Kernel &kernel, const Target &target, Dia
     diagnostics.add("scalar-kernel", unsupported.place.line != 0 ? unsupported.place : kernel.place,
                     "'" + kernel.name + "' runs on the scalar unit, since " + unsupported.why);
     return {};
+  }
+}
+
+std::optional<Program> lowerStaged(const Kernel &original, const Target &target) {
+  /// Shorter rows leave threads idle, and gain too little from DMA to pay for a call each.
+  constexpr std::int64_t kShortestRow = 4096;
+  if (!target.threads || countStmts(original.body) > kMaxStatements || cooperates(original)) return std::nullopt;
+  try {
+    checkSupport(original);
+    Kernel kernel = original;
+    expandRanks(kernel);
+    Domain domain = findDomain(kernel);
+    splitWideStores(domain.kernel);
+    domain.guards.push_back(binary(Op::Ge, domain.axes[0].extent, kShortestRow));
+    Diagnostics unused;
+    Program program = lowerByTiles(domain, nullptr, VectorRules::of(target.name), unused, &target);
+    scalar::legalizeScalars(program.kernel);
+    program.tileLanes = chooseTileLanes(program, {.localBytes = target.threads->localBytes});
+    tidyGuards(program);
+    if (llvm::any_of(program.guards, [](const ExprPtr &guard) { return guard->is(0); })) return std::nullopt;
+    return program;
+  } catch (const Unsupported &) {
+    return std::nullopt;
   }
 }
 

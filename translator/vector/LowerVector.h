@@ -6,6 +6,7 @@
 
 #include "translator/ir/Kernel.h"
 #include "translator/target/Target.h"
+#include "translator/vector/Lanes.h"
 
 #include <set>
 
@@ -105,6 +106,12 @@ struct Extent {
   ir::ExprPtr pitch; ///< Rows of this length may be joined along the axis. Null if none may.
 };
 
+/// The work on a tile, where hardware threads do it.
+struct ThreadFunction {
+  std::vector<const ir::Variable *> inputs;
+  ir::Block body;
+};
+
 struct Program {
   ir::Kernel kernel;
   bool byBlocks = false;
@@ -115,13 +122,22 @@ struct Program {
   ir::ExprPtr rowLanes;            ///< If set, a tile is a whole number of rows of this many lanes.
   Resources resources;
   unsigned tileLanes = 0;
+  ir::Block laneWork; ///< What was vectorized: the program of one lane of `lanes`.
+  LaneSpace lanes;
   bool hasLaneLoops = false;
   bool needsBuffersApart = false; ///< So it cannot work in place.
+  /// If set, the kernel's last statement holds the arguments of a call of it, and no vector instruction is left.
+  std::optional<ThreadFunction> threads;
 };
 
 /// Gives variants in the order in which the launcher should try them; none, and a remark that says why, if the kernel
 /// has to stay scalar.
 std::vector<Program> lowerVector(const ir::Kernel &kernel, const Target &target, Diagnostics &diagnostics);
+
+/// Tiles that DMA moves and hardware threads compute. Nothing unless every store can go through a queue.
+///
+/// Needs:  a target with threads.
+std::optional<Program> lowerStaged(const ir::Kernel &kernel, const Target &target);
 
 /// The statements of one phase, with the scalar code that they need.
 ir::Block phaseOf(const ir::Block &body, Mark phase);

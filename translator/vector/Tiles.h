@@ -32,6 +32,13 @@ struct Transfer {
 std::vector<Transfer> planTransfers(const ir::Kernel &kernel, const LaneSpace &lanes, const Aliasing &aliasing,
                                     std::size_t axes);
 
+/// Writes each 64-bit store as two, since a window holds elements of at most 32 bits.
+void splitWideStores(ir::Kernel &kernel);
+
+/// Turns the program of one lane into copies and a SIMT function between them. Throws `Unsupported` if it cannot.
+void stageThreads(Program &program, const LaneSpace &lanes, const std::vector<Transfer> &transfers,
+                  const Target &target);
+
 /// The values that a phase other than Compute cannot work out again. With `afterStores`, that is all loaded ones.
 Shapes unrepeatableValues(const ir::Block &body, const LaneSpace &lanes, bool afterStores);
 

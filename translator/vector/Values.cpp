@@ -151,7 +151,8 @@ void Vectorizer::emitRule(const VectorRule &rule, const ExprPtr &dst, const std:
   all.push_back(context_.count);
   if (!rule.header.empty()) resources_.headers.insert(rule.header);
   emit(targetStatement(text, std::move(all)),
-       marks | kCompute | (rule.inPlace ? kInPlace : 0) | (rule.emit.starts_with("AscendC::") ? kUnordered : 0));
+       marks | kCompute | (rule.inPlace ? kInPlace : 0) |
+           (rule.header.empty() || rule.emit.starts_with("AscendC::") ? kUnordered : 0));
 }
 
 ExprPtr Vectorizer::helperCall(const char *header, Type type, const std::string &function,

@@ -26,6 +26,8 @@ public:
   Vectorizer(Input input, Resources &resources, Diagnostics &diagnostics);
 
   ir::Block run() { return lower(kernel_.body); }
+  /// Only the copies of the transfers, and the scalar code round them.
+  ir::Block runCopies() { return lowerCopies(kernel_.body); }
   bool hasLaneLoops() const { return hasLaneLoops_; }
   const std::vector<ir::ExprPtr> &guards() const { return guards_; }
 
@@ -146,6 +148,9 @@ private:
   void lowerTallLoop(const Stmt &loop);
   /// A uniform test that every lane of a 2-D block passes the branch; null where that is not worth a second version.
   ExprPtr testOfCorners(const Stmt &branch) const;
+
+  // StageThreads.cpp
+  Block lowerCopies(const Block &block);
 
   // Mailboxes.cpp
   const Mailbox *openMailbox(const Stmt &stmt);

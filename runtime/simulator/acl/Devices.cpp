@@ -31,8 +31,11 @@ aclError aclrtGetDeviceInfo(uint32_t number, aclrtDevAttr attribute, int64_t *va
   case ACL_DEV_ATTR_VECTOR_CORE_NUM: *value = target().vectorCores; break;
   case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE: *value = static_cast<int64_t>(target().globalBytes); break;
   case ACL_DEV_ATTR_L2_CACHE_SIZE: *value = static_cast<int64_t>(target().l2Bytes); break;
-  case ACL_DEV_ATTR_NPU_ARCH: *value = __NPU_ARCH__; break;
-  default: *value = 0; // Only devices with threads answer the others.
+  case ACL_DEV_ATTR_NPU_ARCH: *value = target().architecture; break;
+  case ACL_DEV_ATTR_WARP_SIZE: *value = target().threads.most != 0 ? kWarpSize : 0; break;
+  case ACL_DEV_ATTR_MAX_THREAD_PER_VECTOR_CORE: *value = target().threads.most; break;
+  case ACL_DEV_ATTR_UBUF_PER_VECTOR_CORE: *value = target().threads.usableUnifiedBytes; break;
+  default: *value = 0;
   }
   return ACL_SUCCESS;
 }

@@ -25,13 +25,13 @@ std::deque<ExportedKernel> &exportedKernels() {
   return *kernels;
 }
 
-void runOn(Stream *stream, const std::function<void()> &body, uint32_t blocks) {
+void runOn(Stream *stream, const std::function<void()> &body, uint64_t blocks, uint64_t dynamicBytes = 0) {
   if (blocks == 0 || blocks > kMostBlocks)
     fail("bad-launch", text("a launch has 1 to ", kMostBlocks, " blocks, not ", blocks));
   if (!world::admitPlannedLaunch()) return;
   kernelDevice = stream ? stream->context->device : nullptr;
   isKernelThread = true;
-  const std::vector<Region *> regions = runKernel(body, blocks);
+  const std::vector<Region *> regions = runKernel(body, blocks, dynamicBytes);
   isKernelThread = false;
   const Task task(stream, text("kernel '", runningKernel().name, "'"));
   for (Region *region : regions)
@@ -67,12 +67,12 @@ aclError launchPacked(const void *function, uint32_t blocks, aclrtStream stream,
 
 } // namespace
 
-int launch(std::function<void()> body, uint32_t blocks, void *handle) {
+int launch(std::function<void()> body, uint64_t blocks, uint64_t dynamicBytes, void *handle) {
   const SessionLock lock;
   Stream *stream;
   if (findStream(handle, stream) != ACL_SUCCESS)
     fail("bad-launch", text("the launch is refused, since ", aclGetRecentErrMsg()));
-  runOn(stream, body, blocks);
+  runOn(stream, body, blocks, dynamicBytes);
   return ACL_SUCCESS;
 }
 

@@ -135,6 +135,7 @@ aclError aclrtMallocHost(void **pointer, size_t bytes) { return allocate(pointer
 
 aclError aclrtMemAllocManaged(void **pointer, uint64_t bytes, uint32_t flags) {
   CU2ASC_ACL_REQUIRE(flags == ACL_RT_MEM_ATTACH_GLOBAL);
+  if (!target().hasManagedMemory) return refuse(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "this chip has no managed memory");
   return allocate(pointer, bytes, Region::Managed, 0);
 }
 

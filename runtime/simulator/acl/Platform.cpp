@@ -11,6 +11,10 @@ uint32_t PlatformAscendC::GetCoreNumAic() const { return target().cubeCores; }
 uint32_t PlatformAscendC::GetCoreNumAiv() const { return target().vectorCores; }
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return AscendC::RESERVED_WORKSPACE; }
 
+SocVersion PlatformAscendC::GetSocVersion() const {
+  return target().soc.starts_with("Ascend950") ? SocVersion::ASCEND950 : SocVersion::ASCEND910B;
+}
+
 void PlatformAscendC::GetCoreMemSize(const CoreMemType &memory, uint64_t &bytes) const {
   const auto sizeOf = [](Hardware kind) { return target().memoryBytes[static_cast<size_t>(kind)]; };
   switch (memory) {

@@ -41,9 +41,9 @@ void requireUsable(const Local &tensor, const char *user) {
        {madeNote(tensor)});
 }
 
-/// The memory system moves aligned pieces of 128, 256 or 512 bytes.
+/// The memory system moves aligned pieces of 128 bytes, or on some chips 256 or 512.
 uint64_t bytesMoved(uintptr_t address, uint64_t bytes) {
-  const uint64_t piece = bytes >= 512 ? 512 : bytes >= 256 ? 256 : 128;
+  const uint64_t piece = std::clamp<uint64_t>(std::bit_floor(bytes), 128, target().largestPiece);
   return roundUp(address % piece + bytes, piece);
 }
 
@@ -82,14 +82,23 @@ void Core::startBlock() {
     if (other) other->reset(ticksRestart);
   scalarLimit = unified.size;
   cache.reset();
+  cache.barrierTick = 0;
   buffers = {};
   registers = {};
+  threadCache = {};
   seen.clear();
+}
+
+void Core::reserveLocalVariables(uint32_t staticBytes, uint32_t dynamicBytes) {
+  buffers.used[static_cast<size_t>(Hardware::UB)] = buffers.staticBytes = staticBytes;
+  buffers.placedEnd = scalarLimit = staticBytes + dynamicBytes;
 }
 
 void Core::endBlock() {
   if (buffers.pipe != nullptr) closePipe(buffers.pipe);
   pipes.requireNoFlags();
+  for (const Mutex &mutex : buffers.mutexes)
+    if (mutex.holder != kPipes) failAt(mutex.site, "flag-misuse", "a mutex is still locked when the kernel ends");
   if (registers.atomicMode != AtomicMode::None)
     failAt(registers.atomicSite, "mode-left-on", "atomic mode is still on when the kernel ends");
   if (registers.countsLanes)

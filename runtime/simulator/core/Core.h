@@ -36,6 +36,20 @@ struct Pool {
   uint32_t start, next, end;
 };
 
+/// What `asc_lock` and `asc_unlock` pass from pipe to pipe.
+struct Mutex {
+  Release release;
+  Pipe holder = kPipes; ///< `kPipes` while it is free.
+  SiteId site = 0;
+};
+
+/// What a core's threads have done about the memory that they share with other cores.
+struct ThreadCache {
+  Tick invalidatedAt = 0;
+  bool hasAcquired = false; ///< A thread has seen another core's writes, by an atomic or past the cache.
+  bool hasFenced = false;
+};
+
 /// What a `TPipe` has handed out.
 struct Buffers {
   void *pipe = nullptr;
@@ -47,7 +61,9 @@ struct Buffers {
   std::array<uint8_t, 256> reservedIds{}; ///< By event, a bit for each id.
   std::array<uint8_t, 256> offeredIds{};  ///< Those that the pipe has ever given out.
   uint32_t placedEnd = 0;                 ///< Of the UB that the kernel took by address.
+  uint32_t staticBytes = 0;               ///< Of the UB that `__ubuf__` variables take before any buffer.
   uintptr_t systemWorkspace = 0;
+  std::vector<Mutex> mutexes;
 };
 
 struct CubeRegisters {
@@ -79,6 +95,7 @@ struct Core {
   uint32_t mostUnifiedBytes = 0; ///< That the running block has taken.
 
   void startBlock();
+  void reserveLocalVariables(uint32_t staticBytes, uint32_t dynamicBytes);
   /// Reports what the kernel left unfinished.
   void endBlock();
 
@@ -95,6 +112,7 @@ struct Core {
   uint32_t scalarLimit = 0; ///< `__ubuf__` pointers are good below this.
   LocalMemory unified;
   ScalarCache cache;
+  ThreadCache threadCache;
   Buffers buffers;
   Registers registers;
 

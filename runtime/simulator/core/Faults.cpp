@@ -1,6 +1,7 @@
 #include "core/Faults.h"
 
 #include "core/Core.h"
+#include "threads/Threads.h"
 #include "world/Recorder.h"
 
 #include <mutex>
@@ -51,7 +52,8 @@ const Site *findSite(SiteId id) {
 }
 
 void failAt(SiteId site, const char *id, std::string message, const std::vector<Note> &notes) {
-  if (running != nullptr) message += text(", on ", running->name(), " of kernel '", running->kernel, "'");
+  if (running != nullptr)
+    message += text(", on ", nameOfRunningThread(), running->name(), " of kernel '", running->kernel, "'");
   world::Fault fault{id, std::move(message), fixFor(id)};
   addPlaces(fault, findSite(site), "");
   for (const Note &note : notes) addPlaces(fault, findSite(note.site), note.text);

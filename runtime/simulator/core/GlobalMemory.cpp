@@ -42,23 +42,28 @@ bool changesNothing(const Access &access, uint64_t bytes) {
 /// Between cores, a reader may watch a value that atomics change. A CUDA original may race on any value.
 bool isAcceptedRace(const Access &access, const Record &record) {
   if (isOwn(record) || (access.use != Use::Read && record.use != Use::Read)) return false;
-  const bool readsByScalar = (access.use == Use::Read ? access.pipe : record.pipe) == kPipeS;
-  return access.use == Use::Atomic || record.use == Use::Atomic || (readsByScalar && options().hasOriginal);
+  const bool readsByElement = (access.use == Use::Read ? access.pipe : record.pipe) <= kPipeV;
+  return access.use == Use::Atomic || record.use == Use::Atomic || (readsByElement && options().hasOriginal);
 }
 
 /// Reports a conflict with an earlier access. Gives the other bytes of the line that would conflict too.
 uint64_t checkAgainst(const Access &access, const Record &record) {
-  if (access.use == record.use && access.use != Use::Write) return 0;
+  const bool meetsOwnScalarAtomic =
+      access.use == Use::Atomic && isOwn(record) && (record.isScalarAtomic || access.pipe == kPipeS);
+  if (access.use == record.use && access.use != Use::Write && !meetsOwnScalarAtomic) return 0;
   if (isOwn(record) && record.pipe == kPipeS && access.pipe == kPipeS) return 0;
+  if (isByThreads(record) && access.pipe == kPipeV) return 0; // Threads have rules of their own.
   bool ordered = isOrdered(record, access.pipe);
   const bool bothWrite = access.use != Use::Read && record.use != Use::Read;
   const uint64_t shared = access.bytes & record.bytes;
   if (!ordered && (shared != 0 || bothWrite) && isOwn(record) && running->autoSync &&
-      (access.pipe == kPipeS ? access.use == Use::Read : record.pipe == kPipeS && !isDirty(record))) {
+      (access.pipe == kPipeS ? access.use == Use::Read
+                             : record.pipe == kPipeS && !isDirty(record) && !record.isScalarAtomic)) {
     running->pipes.order(record.pipe, access.pipe);
     ordered = true;
   }
-  if (bothWrite && (isDirty(record) || (!ordered && (record.pipe == kPipeS || access.pipe == kPipeS))))
+  const bool writesWholeLine = (record.pipe == kPipeS && !record.isScalarAtomic) || access.isScalarStore();
+  if (bothWrite && (isDirty(record) || (!ordered && writesWholeLine)))
     failAgainst("shared-cache-line", access, record,
                 text(", in a 64-byte line that ", actor(record),
                      " also writes; a write-back of the cached line undoes one of them"));
@@ -187,7 +192,7 @@ uint64_t checkLine(const Access &access) {
                (isOrdered(record, access.pipe) || (isOwn(record) && record.pipe == access.pipe))) {
       record.bytes &= ~access.bytes;
     }
-    if (record.bytes != 0 || isHeld) {
+    if (record.bytes != 0 || isHeld || (record.isThreadCached && !histories[record.core].isFinished)) {
       link = &record.next;
     } else {
       const uint32_t index = std::exchange(*link, record.next);

@@ -30,7 +30,8 @@ struct ScalarCache {
   bool isEmpty = true;
   /// The lines that may still be cached. An eviction is never relied on.
   std::vector<Record *> held;
-  uint64_t polledLine = UINT64_MAX; ///< The last one that was invalidated by itself.
+  uint64_t polledLine = UINT64_MAX;     ///< The last one that was invalidated by itself.
+  Tick barrierTick = 0, atomicTick = 0; ///< Of the last data barrier and the last scalar atomic.
 };
 
 /// The bytes that the running launch has moved.

@@ -79,6 +79,10 @@ public:
     if (writes) writtenEnd_ = std::max(writtenEnd_, address + kBlock);
   }
 
+  bool hasStamp(Pipe pipe, bool writes, uint32_t address, Tick tick) {
+    return stampsOf(pipe, writes)[address / kBlock] >> 32 == tick;
+  }
+
   /// Marks the whole blocks between two addresses that nothing has written since `tick` as left over.
   void spoilOlder(uint32_t start, uint32_t end, Tick tick);
 

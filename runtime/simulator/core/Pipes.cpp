@@ -138,6 +138,22 @@ void pipeBarrier(pipe_t pipe) noexcept {
     core().pipes.order(pipeOf(pipe), pipeOf(pipe));
 }
 
+void lockMutex(pipe_t pipe, uint32_t id, bool locks) noexcept {
+  constexpr uint32_t kMutexes = 32;
+  if (id >= kMutexes || pipe == PIPE_ALL)
+    fail("flag-misuse", text("a mutex takes one pipe and an id below ", kMutexes));
+  core().buffers.mutexes.resize(kMutexes);
+  Mutex &mutex = core().buffers.mutexes[id];
+  if (locks && mutex.holder != kPipes)
+    fail("hang", text("pipe ", nameOf(pipeOf(pipe)), " waits for mutex ", id, ", which is locked"),
+         {{mutex.site, "it was locked here"}});
+  if (!locks && mutex.holder != pipeOf(pipe))
+    fail("flag-misuse", text("pipe ", nameOf(pipeOf(pipe)), " unlocks mutex ", id, ", which it has not locked"));
+  ++cu2asc_scalar_cycles;
+  if (locks) core().pipes.acquire(pipeOf(pipe), mutex.release);
+  mutex = locks ? Mutex{{}, pipeOf(pipe), currentSite()} : Mutex{core().pipes.release(pipeOf(pipe))};
+}
+
 int64_t systemCycle() noexcept {
   constexpr double kCounterMegahertz = 50;
   if (world::isScripted()) return world::readDeviceClock();

@@ -18,7 +18,9 @@ struct Record {
   uint32_t core : 20;
   Pipe pipe : 3;
   Use use : 2;
-  bool isCached : 1; ///< With `Use::Write`, the line is dirty.
+  bool isCached : 1;       ///< With `Use::Write`, the line is dirty.
+  bool isThreadCached : 1; ///< The core's threads have read the line through their own cache.
+  bool isScalarAtomic : 1;
 };
 
 struct CoreHistory {
@@ -69,6 +71,9 @@ inline bool isOrdered(const Record &record, Pipe pipe) {
     return record.core < running->seen.size() && record.tick <= running->seen[record.core].ticks[record.pipe];
   return (record.pipe == kPipeS && pipe == kPipeS) || record.tick <= running->pipes.known(pipe, record.pipe);
 }
+
+/// Threads are the only way for pipe V to reach global memory.
+inline bool isByThreads(const Record &record) { return record.pipe == kPipeV; }
 
 inline const char *verb(Use use) {
   return std::array{"reads", "writes", "atomically updates"}[static_cast<size_t>(use)];

@@ -1,4 +1,5 @@
 /// Scalar access to global memory, through a write-back cache that nothing keeps coherent.
+#include "core/Atomics.h"
 #include "core/Records.h"
 #include "core/Scheduler.h"
 
@@ -43,7 +44,8 @@ Record &cachedRecord(const Access &access, Use use) {
 uint64_t checkFreshness(const Access &access, const Record &copy) {
   uint64_t stale = 0;
   forEachRecord(access.region, access.line, [&](const Record &record) {
-    if (record.use == Use::Read || (isOwn(record) && record.pipe == kPipeS) || !isOrdered(record, kPipeS)) return;
+    const bool isInCache = isOwn(record) && record.pipe == kPipeS && !record.isScalarAtomic;
+    if (record.use == Use::Read || isInCache || !isOrdered(record, kPipeS)) return;
     stale |= copy.stale & record.bytes;
     if ((stale & (access.use == Use::Read ? access.bytes : UINT64_MAX)) == 0) return;
     fail("stale-cache",
@@ -95,6 +97,9 @@ template <uint32_t Bytes, bool Writes> std::byte *accessWord(uint64_t address, c
 }
 
 void dropLine(Record &record) {
+  if (record.stale != 0 && running->cache.atomicTick > running->cache.barrierTick)
+    fail("stale-cache", "a line is invalidated while an atomic on it may be unfinished: there is no "
+                        "asc_sync_data_barrier between them");
   if (isDirty(record)) {
     record.tick = running->pipes.scalarTick();
     cu2asc_scalar_cycles += target().dmaIssue;
@@ -135,6 +140,7 @@ void ScalarCache::reset() {
   if (!std::exchange(isEmpty, true)) entries.fill({});
   held.clear();
   polledLine = UINT64_MAX;
+  atomicTick = 0;
 }
 
 void ScalarCache::recheck() {
@@ -189,6 +195,43 @@ void writePastCache(Global address, uint32_t bytes, uint64_t value) noexcept {
   publish();
   cu2asc_scalar_cycles += target().writeLatency;
   std::memcpy(reinterpret_cast<void *>(address.address), &value, bytes);
+}
+
+void dataBarrier() noexcept { core().cache.barrierTick = core().pipes.release(kPipeS).clock.ticks[kPipeS]; }
+
+uint64_t updateByScalar(const AtomicCall &call, bool givesResult) {
+  ScalarCache &cache = core().cache;
+  uint64_t bytes = bytesIn(call.type);
+  Region &region = enter(call.address, bytes, Use::Atomic, "a scalar atomic");
+  requireUpdatable(region, call.address, bytes);
+  const uint64_t line = call.address / kLine;
+  const Access access{region, line, maskIn(line, call.address, bytes), kPipeS, Use::Atomic};
+  forEachRecord(region, line, [&](Record &record) {
+    if (!isOwn(record) || record.pipe != kPipeS) return;
+    if (record.use == Use::Write && (isDirty(record) || record.tick > cache.barrierTick))
+      fail("stale-cache",
+           text("a scalar atomic goes past the cache to ", access.place(access.bytes),
+                ", and a store to that line may not have arrived: there is no ",
+                isDirty(record) ? "asc_dcci_single" : "asc_sync_data_barrier", " between them"),
+           {{record.site, "this is the store"}});
+    if (!record.isCached) return;
+    record.stale |= access.bytes;
+    cache.entryFor(line).allowed = {};
+    cache.atomicTick = running->pipes.scalarTick();
+  });
+  checkLine(access);
+  if (givesResult) acquireWriters(access);
+  addRecord(access, running->pipes.scalarTick()).isScalarAtomic = true;
+  publish();
+
+  // No instruction adds floats and answers, so that form loads and then swaps.
+  const bool isEmulated = givesResult && call.type == DataType::Float && call.operation == AtomicOperation::Add;
+  cu2asc_scalar_cycles += givesResult ? target().readLatency * (isEmulated ? 2 : 1) : target().dmaIssue;
+  noteContention(call.address, givesResult);
+  const auto [old, changed] = applyAtomic(call, reinterpret_cast<std::byte *>(call.address));
+  traffic.writes -= changed ? 0 : 1;
+  notePoll();
+  return old;
 }
 
 // Instrumented code calls these before each `__gm__` access.

@@ -1,8 +1,10 @@
 #include "core/Scheduler.h"
 
+#include "core/Atomics.h"
 #include "core/Core.h"
 #include "core/Guard.h"
 #include "core/Trace.h"
+#include "threads/Threads.h"
 
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
@@ -46,13 +48,14 @@ double memoryTime() {
   const double toHbm = traffic.bypassing + traffic.firstReads + traffic.laterReads * missShare +
                        std::clamp(cached - capacity, 0.0, traffic.firstWrites);
   const double throughL2 = cached + traffic.laterReads + traffic.laterWrites;
-  return std::max(toHbm / target().hbmBytesPerMicrosecond, throughL2 / target().l2BytesPerMicrosecond);
+  return std::max(
+      {toHbm / target().hbmBytesPerMicrosecond, throughL2 / target().l2BytesPerMicrosecond, contentionMicroseconds()});
 }
 
 class Scheduler {
 public:
-  std::vector<Region *> run(const std::function<void()> &body, uint32_t blocks) {
-    kernel = {.blocks = blocks};
+  std::vector<Region *> run(const std::function<void()> &body, uint32_t blocks, uint64_t dynamicBytes) {
+    kernel = {.blocks = blocks, .dynamicBytes = dynamicBytes};
     const Site *launchSite = cu2asc_site;
     isProbing = true;
     body();
@@ -61,6 +64,9 @@ public:
     if (kernel.name == nullptr) fail("bad-launch", "the function that is launched is not declared __global__");
     if (kernel.cubeCores != 0 && kernel.vectorCores != 0 && blocks > target().cubeCores)
       fail("bad-launch", text("a mixed kernel can have at most ", target().cubeCores, " blocks, not ", blocks));
+    if (kernel.staticBytes + dynamicBytes > target().usableUnifiedBytes)
+      fail("local-capacity", text("the launch needs ", kernel.staticBytes + dynamicBytes,
+                                  " bytes of UB, and a kernel can use ", target().usableUnifiedBytes));
 
     body_ = &body;
     freeAt_.assign(std::min(blocks, kernel.residentBlocks()), 0);
@@ -68,6 +74,8 @@ public:
     lastEnd_ = idlePolls_ = writesSeen_ = unifiedBytes_ = 0;
     startGlobalChecks(blocks * kernel.coresPerBlock());
     resetCrossCoreState();
+    resetContention();
+    threadCycles().clear();
     for (uint32_t next = 0; next < blocks || !active_.empty();) {
       const bool resumed = resumeReadyCores();
       const bool started = next < blocks && startBlock(next);
@@ -122,7 +130,7 @@ private:
       core.isMixed = kernel.cubeCores != 0 && kernel.vectorCores != 0;
       core.autoSync = !isCube && (kernel.autoSync || options().autoSync);
       core.slot = isCube ? target().vectorCores + place : place * kernel.vectorCores + subBlock;
-      core.startCycle = freeAt_[place];
+      core.startCycle = freeAt_[place] == 0 ? 0 : freeAt_[place] + target().blockCycles;
       worker.isReady = nullptr;
       worker.fiber = {std::allocator_arg, BorrowedStack{worker.stack},
                       [this, &worker, place](context::fiber &&scheduler) {
@@ -136,6 +144,7 @@ private:
 
   void runBlock(Core &core, size_t place) {
     core.startBlock();
+    if (kernel.hasLocalVariables) core.reserveLocalVariables(kernel.staticBytes, kernel.dynamicBytes);
     noteCoreStarted();
     (*body_)();
     core.endBlock();
@@ -194,6 +203,8 @@ private:
     for (int pipe = 0; pipe < kPipes; ++pipe)
       if (const uint64_t cycles = busy_[lastSlot_][pipe]; cycles != 0 || pipe == kPipeS)
         launch.busy.push_back({nameOf(Pipe(pipe)), static_cast<double>(cycles) / device.megahertz});
+    if (threadCycles().contains(lastSlot_))
+      launch.busy.push_back({"SIMT", threadCycles()[lastSlot_] / device.megahertz});
     launch.laneLoopMicroseconds = static_cast<double>(laneCycles_[lastSlot_]) / device.megahertz;
     launch.localBytes = unifiedBytes_;
     launch.localCapacity = device.usableUnifiedBytes;
@@ -220,8 +231,8 @@ Scheduler &scheduler() {
 
 } // namespace
 
-std::vector<Region *> runKernel(const std::function<void()> &body, uint32_t blocks) {
-  return scheduler().run(body, blocks);
+std::vector<Region *> runKernel(const std::function<void()> &body, uint32_t blocks, uint64_t dynamicBytes) {
+  return scheduler().run(body, blocks, dynamicBytes);
 }
 
 const KernelInfo &runningKernel() { return scheduler().kernel; }
@@ -234,6 +245,8 @@ void setDefaultKernelType(int type) { scheduler().defaultType = type; }
 
 void notePoll() { scheduler().poll(); }
 
+void yieldCore() { scheduler().wait(nullptr, ""); }
+
 /// Each kernel starts with a call of this, and returns at once if it gives 0.
 extern "C" int cu2asc_device_enter(const char *name, uint32_t type, uint32_t autoSync) {
   if (running != nullptr) return 1;
@@ -241,10 +254,21 @@ extern "C" int cu2asc_device_enter(const char *name, uint32_t type, uint32_t aut
   constexpr uint32_t kUnstated = 0xFFF;
   if (type == kUnstated) type = scheduler().defaultType;
   KernelInfo &kernel = scheduler().kernel;
-  kernel = {name, type >> 8, type >> 4 & 15, (type & 1) != 0, autoSync != 0, kernel.blocks};
+  kernel = {name, type >> 8, type >> 4 & 15, (type & 1) != 0, autoSync != 0, kernel.blocks, kernel.dynamicBytes};
   if (kernel.cubeCores > 1 || kernel.vectorCores > 1 + kernel.cubeCores || kernel.coresPerBlock() == 0)
     fail("bad-launch", text("kernel '", name, "' must be __mix__ of (1, 0), (0, 1), (1, 1) or (1, 2)"));
   return 0;
+}
+
+/// Follows a call of `cu2asc_device_enter` that gave 0. `staticBytes` is negative if the kernel has no variable in UB.
+extern "C" void cu2asc_device_describe(uint32_t architecture, int32_t staticBytes, uint32_t flushesSubnormals) {
+  KernelInfo &kernel = scheduler().kernel;
+  if (architecture != target().architecture)
+    fail("bad-launch", text("kernel '", kernel.name, "' was built for dav-", architecture,
+                            ", and another part of the program for dav-", target().architecture));
+  kernel.hasLocalVariables = staticBytes >= 0;
+  kernel.staticBytes = std::max(staticBytes, 0);
+  kernel.flushesSubnormals = flushesSubnormals != 0;
 }
 
 /// Each round of a loop that changes nothing calls this.

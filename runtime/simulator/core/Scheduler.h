@@ -12,6 +12,10 @@ struct KernelInfo {
   uint32_t cubeCores = 0, vectorCores = 0; ///< Of one block.
   bool canSynchronize = false, autoSync = false;
   uint32_t blocks = 0;
+  uint64_t dynamicBytes = 0;      ///< Of UB, as the launch says.
+  uint32_t staticBytes = 0;       ///< Of the `__ubuf__` variables, which come first.
+  bool hasLocalVariables = false; ///< Static or dynamic.
+  bool flushesSubnormals = false;
 
   uint32_t coresPerBlock() const { return cubeCores + vectorCores; }
   /// How many blocks a device runs at once.
@@ -19,7 +23,7 @@ struct KernelInfo {
 };
 
 /// Runs `body` on each core, records the launch with the world, and gives the regions that it touched.
-std::vector<Region *> runKernel(const std::function<void()> &body, uint32_t blocks);
+std::vector<Region *> runKernel(const std::function<void()> &body, uint32_t blocks, uint64_t dynamicBytes);
 
 const KernelInfo &runningKernel();
 
@@ -28,6 +32,9 @@ void waitUntil(const std::function<bool()> &isReady, const char *waitsFor);
 
 /// Says that the core looked past its cache. One that keeps doing so while nothing changes lets the others run.
 void notePoll();
+
+/// Lets the other cores run for a while.
+void yieldCore();
 
 /// Forgets the last launch's flags and signals.
 void resetCrossCoreState();

@@ -18,7 +18,7 @@ constexpr std::array kOperationNames = {CU2ASC_VECTOR_OPERATIONS(CU2ASC_NAME)};
 
 size_t indexIn(const auto &names, const std::string &name) {
   const auto found = std::ranges::find(names, name);
-  if (found == names.end()) throw std::invalid_argument("rules/targets/a2.json has the unknown name " + name);
+  if (found == names.end()) throw std::invalid_argument("rules/targets/ has the unknown name " + name);
   return found - names.begin();
 }
 
@@ -28,10 +28,30 @@ uint32_t setOf(const auto &names, const nlohmann::json &members) {
   return set;
 }
 
-Target parseTarget() {
-  const nlohmann::json rules = nlohmann::json::parse(kTargetRules);
+nlohmann::json rulesOf(uint32_t architecture) {
+  nlohmann::json rules;
+  for (const char *text : kTargetRules) {
+    rules.merge_patch(nlohmann::json::parse(text));
+    if (rules.at("architecture") == architecture) return rules;
+  }
+  throw std::invalid_argument("rules/targets/ has no architecture " + std::to_string(architecture));
+}
+
+void parseThreads(const nlohmann::json &rules, Target &parsed) {
+  const nlohmann::json &threads = rules.at("threads"), &registers = rules.at("registers");
+  parsed.threads = {threads.at("most"),           threads.at("usable_ub_bytes"),    threads.at("start_cycles"),
+                    threads.at("barrier_cycles"), threads.at("global_line_cycles"), threads.at("cold_line_cycles"),
+                    threads.at("slots_per_cycle")};
+  parsed.registers = {registers.at("start_cycles"), registers.at("operation_cycles"),
+                      registers.at("float_divide_cycles"), registers.at("integer_divide_cycles")};
+  parsed.returningAtomicNanoseconds = rules.at("atomics").at("returning_ns");
+  parsed.plainAtomicNanoseconds = rules.at("atomics").at("plain_ns");
+}
+
+Target parseTarget(const nlohmann::json &rules) {
   const nlohmann::json &dma = rules.at("dma"), &scalar = rules.at("scalar_cycles");
   Target parsed{.soc = rules.at("soc"),
+                .architecture = rules.at("architecture"),
                 .megahertz = rules.at("megahertz"),
                 .vectorCores = rules.at("vector_cores"),
                 .cubeCores = rules.at("cube_cores"),
@@ -52,7 +72,13 @@ Target parseTarget() {
                 .cacheMiss = scalar.at("cache_miss"),
                 .cacheClean = scalar.at("cache_clean"),
                 .coreSignal = scalar.at("core_signal"),
-                .vectorStart = rules.at("vector_start_cycles")};
+                .vectorStart = rules.at("vector_start_cycles"),
+                .blockCycles = rules.at("launch").at("block_cycles"),
+                .largestPiece = rules.at("memory_system").at("largest_piece_bytes"),
+                .subnormalCost = rules.value("vector_subnormal_cost", 0U),
+                .emptyCountIsHarmless = rules.value("empty_count_is_harmless", true),
+                .hasManagedMemory = rules.value("managed_memory", true)};
+  if (rules.contains("threads")) parseThreads(rules, parsed);
   const nlohmann::json &cycles = rules.at("cube").at("cycles"), &speeds = rules.at("cube").at("bytes_per_cycle");
   parsed.cube = {cycles.at("multiply_start"),
                  cycles.at("fractal"),
@@ -61,7 +87,8 @@ Target parseTarget() {
                  speeds.at("L1"),
                  speeds.at("L0A"),
                  speeds.at("L0B"),
-                 speeds.at("tables")};
+                 speeds.at("tables"),
+                 rules.at("cube").value("left_by_columns", false)};
   for (const auto &[name, bytes] : rules.at("memory_bytes").items())
     parsed.memoryBytes[indexIn(kMemoryNames, name)] = bytes;
   for (size_t i = 0; i < kOperations; ++i) {
@@ -84,9 +111,11 @@ const char *nameOf(Hardware memory) { return kMemoryNames[static_cast<size_t>(me
 const char *nameOf(Operation operation) { return kOperationNames[static_cast<size_t>(operation)]; }
 const char *nameOf(AscendC::RoundMode mode) { return kModeNames[static_cast<size_t>(mode)]; }
 
-const Target &target() {
-  static const Target *const instance = new Target(parseTarget());
-  return *instance;
+const Target *chosenTarget = nullptr;
+
+extern "C" void cu2asc_choose_target(uint32_t architecture) {
+  if (chosenTarget == nullptr || chosenTarget->architecture != architecture)
+    chosenTarget = new Target(parseTarget(rulesOf(architecture)));
 }
 
 std::string fixFor(std::string_view id) {

@@ -1,4 +1,4 @@
-/// `rules/targets/a2.json`, which is built into the library so that a program can run anywhere.
+/// `rules/targets/`, which is built into the library so that a program can run anywhere.
 #pragma once
 
 #include "ascendc/runtime.h"
@@ -38,6 +38,7 @@ struct VectorRule {
 struct CubeCosts {
   double multiplyStart, fractal, floatFractal, loadStart;
   double fillRate, leftRate, rightRate, tableRate;
+  bool leftByColumns; ///< L0A holds its fractals column by column, not row by row.
 };
 
 /// A function of the high-level math library.
@@ -48,8 +49,21 @@ struct LibraryRule {
   bool worksInPlace;     ///< The destination may be the source.
 };
 
+/// Times are in cycles. All is 0 on a chip without threads.
+struct ThreadRules {
+  uint32_t most, usableUnifiedBytes;
+  double start, barrier, globalLine, coldLine;
+  double slotsPerCycle; ///< Compiled code counts issue slots, and one warp can take only one in a cycle.
+};
+
+/// In cycles.
+struct RegisterCosts {
+  double start, operation, floatDivide, integerDivide;
+};
+
 struct Target {
   std::string soc;
+  uint32_t architecture;
   double megahertz;
   uint32_t vectorCores, cubeCores, usableUnifiedBytes;
   std::array<uint32_t, kMemories> memoryBytes;
@@ -61,13 +75,30 @@ struct Target {
   uint32_t dmaIssue, readLatency, writeLatency, hbmRate, l2ReadRate, writeRate;
   uint32_t issue, cacheMiss, cacheClean, coreSignal, vectorStart;
 
+  uint32_t blockCycles, largestPiece;
+  uint32_t subnormalCost; ///< How many times longer `Div` and the like take to keep subnormals; 0 if they always do.
+  bool emptyCountIsHarmless, hasManagedMemory;
+  double returningAtomicNanoseconds, plainAtomicNanoseconds; ///< Between two that meet in global memory.
+
+  ThreadRules threads;
+  RegisterCosts registers;
   CubeCosts cube;
   std::array<VectorRule, kOperations> vector;
   std::map<std::string, LibraryRule> library;
   uint8_t castModes[kDataTypes][kDataTypes]; ///< By source and result, a bit for each `RoundMode`.
 };
 
-const Target &target();
+/// Null until the program or its first call has chosen.
+extern const Target *chosenTarget;
+
+/// A program that was built for another chip than the first says so as it starts.
+extern "C" void cu2asc_choose_target(uint32_t architecture);
+
+inline const Target &target() {
+  if (chosenTarget == nullptr) [[unlikely]]
+    cu2asc_choose_target(__NPU_ARCH__);
+  return *chosenTarget;
+}
 
 /// From `rules/diagnostics/simulator.json`.
 std::string fixFor(std::string_view id);

@@ -179,6 +179,44 @@ void loadFractals(const Local &to, Global from, const AscendC::LoadData2DParams 
         {from.address + sourceIndex(p.startIndex, p.srcStride, i, p.addrMode) * kFractal, from.bypassesL2});
 }
 
+void loadRectangle(const Local &to, const Local &from, const AscendC::LoadData2DParamsV2 &p) noexcept {
+  if (!runsOn(AscendC::AIC, "LoadData") || p.mStep == 0 || p.kStep == 0) return;
+  requireAtMost("LoadData", "each of mStep and kStep", std::max(p.mStep, p.kStep), 255);
+  if (p.srcStride < 0) fail("simulator-limit", "LoadData is simulated only for a srcStride that is not negative");
+  // What is transposed at once is a square: several fractals down for narrow values, and two along for 32-bit ones.
+  const uint32_t bits = bitsIn(to.type), length = kBlock * 8 / bits;
+  const uint32_t down = p.ifTranspose ? std::max(16 / bits, 1U) : 1, along = p.ifTranspose && bits == 32 ? 2 : 1;
+  if (p.mStep % down != 0 || p.kStep % along != 0)
+    fail("bad-parameter",
+         text("to transpose ", nameOf(to.type), ", mStep must be a multiple of ", down, " and kStep of ", along));
+  Instruction instruction(kPipeMte1, "LoadData");
+  startLoad(instruction, to, from, uint64_t{p.mStep} * p.kStep);
+  const auto source = [&](uint64_t m, uint64_t k, uint64_t fractals) {
+    return instruction.read(from, ((p.kStartPosition + k) * p.srcStride + p.mStartPosition + m) * kFractal,
+                            fractals * kFractal);
+  };
+  const Span square = staging(uint64_t{down} * along * kFractal);
+  for (uint64_t k = 0; k < p.kStep; k += along) {
+    if (!p.ifTranspose) {
+      instruction.write(to, k * p.dstStride * kFractal, uint64_t{p.mStep} * kFractal).assign(source(0, k, p.mStep));
+      continue;
+    }
+    for (uint64_t m = 0; m < p.mStep; m += down) {
+      square.define();
+      for (uint32_t part = 0; part < along; ++part)
+        scatterElements(square, source(m, k + part, down), down * kFractalRows, to.type,
+                        [&](uint32_t line, uint32_t at, uint32_t) {
+                          return (line / length * kFractalRows + part * length + at) * length + line % length;
+                        });
+      for (uint64_t part = 0; part < along; ++part)
+        instruction
+            .write(to, ((m / down * along + part) * p.dstStride + k / along * down) * kFractal,
+                   uint64_t{down} * kFractal)
+            .assign(square.part(part * kFractal, uint64_t{down} * kFractal));
+    }
+  }
+}
+
 void loadTransposed(const Local &to, const Local &from, const AscendC::LoadData2dTransposeParams &p) noexcept {
   if (!runsOn(AscendC::AIC, "LoadDataWithTranspose") || p.repeatTimes == 0) return;
   // A square takes several fractals: side by side for 32-bit values, and one above another for narrow ones.
@@ -204,6 +242,8 @@ void loadTransposed(const Local &to, const Local &from, const AscendC::LoadData2
 void loadWindows(const Local &to, const Local &from, const AscendC::FeatureWindow &p, uint64_t padding) noexcept {
   const Windows windows(p);
   if (!runsOn(AscendC::AIC, "LoadData") || windows.isEmpty()) return;
+  if (target().cube.leftByColumns)
+    fail("simulator-limit", "on this chip LoadData is simulated only with 2-D parameters");
   const uint32_t length = kBlock * 8 / bitsIn(to.type), blocks = divideUp(p.kExtension, length);
   const bool isRight = GetPhyType(to.position) == Hardware::L0B, transposes = isRight || p.enTranspose;
   if (transposes) requireOneOf("a transposing LoadData", to.type, {Half, BFloat16, Int32, UInt32, Float});

@@ -21,6 +21,7 @@ struct Shape {
 
   /// The offset of a 32-byte line. A single row of a is not cut into fractals.
   uint32_t lineOfA(uint32_t row, uint32_t block) const {
+    if (target().cube.leftByColumns && m != 1) return (block * paddedRows() + row) * kBlock;
     return m == 1 ? block * kBlock : (row / kFractalRows * along + block) * kFractal + row % kFractalRows * kBlock;
   }
   uint32_t lineOfB(uint32_t column, uint32_t block) const {

@@ -14,6 +14,7 @@
 #include <llvm/Support/VirtualFileSystem.h>
 
 #include <mutex>
+#include <nlohmann/json.hpp>
 
 namespace cu2asc::simulator {
 namespace {
@@ -106,14 +107,14 @@ private:
 
 class CheckAndEmit : public clang::EmitObjAction {
 public:
-  CheckAndEmit(Diagnostics &diagnostics, std::vector<std::string> &kernels, UnsetReads &unsetReads)
-      : diagnostics_(diagnostics), kernels_(kernels), unsetReads_(unsetReads) {}
+  CheckAndEmit(Diagnostics &diagnostics, std::vector<std::string> &kernels, InstrumentOptions &options)
+      : diagnostics_(diagnostics), kernels_(kernels), options_(options) {}
 
 private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef file) override {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-    consumers.push_back(makeLanguageChecker(apiFolder(), diagnostics_, kernels_, unsetReads_));
+    consumers.push_back(makeLanguageChecker(options_, diagnostics_, kernels_));
     consumers.push_back(EmitObjAction::CreateASTConsumer(compiler, file));
     if (consumers.back() == nullptr) return nullptr;
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
@@ -121,24 +122,28 @@ private:
 
   Diagnostics &diagnostics_;
   std::vector<std::string> &kernels_;
-  UnsetReads &unsetReads_;
+  InstrumentOptions &options_;
 };
 
-std::vector<std::string> commandLine(const fs::path &source, const fs::path &object, const CompileOptions &options) {
+std::vector<std::string> commandLine(const fs::path &source, const fs::path &object, const CompileOptions &options,
+                                     const std::string &architecture) {
   std::vector<std::string> command = {llvmTool("clang++").string(), "-c", "-o", object.string()};
   for (llvm::StringRef flag : llvm::split(CU2ASC_SIMULATOR_FLAGS, ' ')) command.push_back(flag.str());
   command.insert(command.end(), {"-w", "-gline-tables-only", "-fdebug-compilation-dir=/", "-isystem", apiFolder()});
   if (source.extension() == ".c") {
     command.insert(command.end(), {"-x", "c", "-std=gnu17"});
   } else {
-    const bool suitsPrecompiled = llvm::all_of(options.flags, [](llvm::StringRef flag) {
+    const bool suitsPrecompiled = !options.isPureSimt && llvm::all_of(options.flags, [](llvm::StringRef flag) {
       return flag.starts_with("-I") || flag.starts_with("-g") || flag.starts_with("-M") || flag == "-std=c++17" ||
              flag.starts_with("-O") || (flag.starts_with("-D") && !flag.starts_with("-D_GLIBCXX"));
     });
+    if (source.extension() == ".asc" || options.target != CompileOptions().target)
+      command.push_back("-D__NPU_ARCH__=" + architecture);
+    if (options.isPureSimt) command.emplace_back("-D__NPU_COMPILER_INTERNAL_PURE_SIMT__");
     if (suitsPrecompiled && source.extension() == ".asc")
-      command.insert(command.end(),
-                     {"-include-pch", libraryPath("ascendc.pch").string(), "-Xclang", "-fno-validate-pch", "-Xclang",
-                      "-isysroot", "-Xclang", apiFolder()}); // Its paths are relative, so it can be installed.
+      command.insert(command.end(), {"-include-pch", libraryPath("ascendc-" + architecture + ".pch").string(),
+                                     "-Xclang", "-fno-validate-pch", "-Xclang", "-isysroot", "-Xclang",
+                                     apiFolder()}); // Its paths are relative, so it can be installed.
     command.insert(command.end(), {"-x", "c++"});
     if (!suitsPrecompiled && source.extension() == ".asc")
       command.insert(command.end(), {"-include", "ascendc/builtins.h"});
@@ -154,14 +159,16 @@ std::vector<std::string> commandLine(const fs::path &source, const fs::path &obj
 
 bool runClang(const fs::path &source, const fs::path &object, const CompileOptions &options,
               const std::string &epilogue, Diagnostics &diagnostics, std::vector<std::string> &kernels) {
-  const std::vector<std::string> command = commandLine(source, object, options);
+  const nlohmann::json target = loadRuleFile("targets/" + options.target + ".json");
+  const std::vector<std::string> command = commandLine(source, object, options, target.at("architecture").dump());
   std::vector<const char *> arguments;
   for (const std::string &argument : command) arguments.push_back(argument.c_str());
 
   ErrorCollector collector;
   Diagnostics found;
-  InstrumentOptions instrumentation{apiFolder(), options.autoSync,
-                                    !llvm::is_contained(options.flags, "-DASCENDC_DUMP=0")};
+  InstrumentOptions instrumentation{apiFolder(),        target,
+                                    options.isPureSimt, options.flushesSubnormals,
+                                    options.autoSync,   !llvm::is_contained(options.flags, "-DASCENDC_DUMP=0")};
   clang::CreateInvocationOptions invocationOptions;
   invocationOptions.Diags = clang::CompilerInstance::createDiagnostics(new clang::DiagnosticOptions, &collector, false);
   if (std::shared_ptr<clang::CompilerInvocation> invocation = clang::createInvocation(arguments, invocationOptions)) {
@@ -174,7 +181,7 @@ bool runClang(const fs::path &source, const fs::path &object, const CompileOptio
     compiler.setInvocation(invocation);
     compiler.createDiagnostics(&collector, false);
     compiler.createFileManager(llvm::makeIntrusiveRefCnt<RespellingFileSystem>(source, epilogue));
-    CheckAndEmit action(found, kernels, instrumentation.unsetReads);
+    CheckAndEmit action(found, kernels, instrumentation);
     compiler.ExecuteAction(action);
   }
   for (Diagnostic &error : collector.errors) found.add(std::move(error));

@@ -11,6 +11,9 @@ namespace cu2asc::simulator {
 
 struct CompileOptions {
   std::vector<std::string> flags; ///< For Clang: -I, -D, -O, -g, -std and the like.
+  std::string target = "a2";      ///< A file of `rules/targets/`.
+  bool isPureSimt = false;        ///< `--enable-simt`: each kernel is the code of one thread.
+  bool flushesSubnormals = true;  ///< `--cce-ftz`, on a chip with threads.
   bool autoSync = false;          ///< Assume the waits that the vendor's `--cce-auto-sync` inserts.
   bool exportKernels = false;     ///< Let `aclrtBinaryGetFunction` find the kernels by name.
 };

@@ -29,7 +29,8 @@ bool simulator::link(const std::vector<std::string> &inputs, const std::filesyst
 }
 
 bool buildForSimulator(const Program &program, const std::filesystem::path &executable, Diagnostics &diagnostics) {
-  simulator::CompileOptions options;
+  simulator::CompileOptions options{
+      .target = program.target, .isPureSimt = program.isPureSimt, .flushesSubnormals = false};
   for (const std::filesystem::path &folder : program.includeFolders)
     options.flags.push_back("-I" + std::filesystem::absolute(folder).lexically_normal().string());
   for (const std::string &definition : program.definitions) options.flags.push_back("-D" + definition);

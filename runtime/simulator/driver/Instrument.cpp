@@ -1,10 +1,11 @@
 #include "runtime/simulator/driver/Instrument.h"
 
-#include "common/Resources.h"
 #include "runtime/simulator/driver/RuntimeCalls.h"
 #include "runtime/simulator/driver/ScalarChecks.h"
+#include "runtime/simulator/driver/Threads.h"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Dominators.h>
@@ -23,7 +24,6 @@ namespace {
 
 using namespace llvm;
 
-constexpr unsigned kGlobalSpace = 1, kUnifiedSpace = 6;
 constexpr StringLiteral kDeviceAttribute = "cu2asc-device";
 
 /// In place of the digits of a `KernelMetaType`, for a kernel that states none.
@@ -49,7 +49,8 @@ public:
   static bool isRequired() { return true; }
 
   PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
-    for (auto [kernel, type] : takeAnnotations(module)) announce(*kernel, type);
+    const Annotations marked = takeAnnotations(module);
+    const LocalVariables variables(module);
     static const bool hasHalfConversions = sys::getHostCPUFeatures().lookup("f16c");
     for (Function &function : module) {
       if (isRuntime(&function)) function.addFnAttr(Attribute::NoMerge); // A merged call has no line.
@@ -62,15 +63,27 @@ public:
       truncateIntegerRoots(function);
       prepareScalarChecks(function, options_.unsetReads);
     }
+    for (Function *entry : marked.registerEntries) prepareRegisters(*entry);
+    for (Function *entry : marked.threadEntries) {
+      const uint32_t bound = marked.bounds.lookup(entry);
+      prepareThreads(*entry, bound != 0 ? bound : options_.target.at("threads").at("default_bound").get<uint32_t>());
+    }
+    for (auto [kernel, type] : marked.kernels) announce(*kernel, type, variables);
     return PreservedAnalyses::none();
   }
 
 private:
-  /// Marks device functions and gives the kernels with their types. The list goes, or it would keep them all alive.
-  static MapVector<Function *, uint64_t> takeAnnotations(Module &module) {
-    MapVector<Function *, uint64_t> kernels;
+  struct Annotations {
+    MapVector<Function *, uint64_t> kernels; ///< With their types.
+    SetVector<Function *> threadEntries, registerEntries;
+    DenseMap<Function *, uint32_t> bounds;
+  };
+
+  /// Also marks device functions. The list goes, or it would keep them all alive.
+  Annotations takeAnnotations(Module &module) const {
+    Annotations marked;
     GlobalVariable *list = module.getGlobalVariable("llvm.global.annotations");
-    if (list == nullptr) return kernels;
+    if (list == nullptr) return marked;
     const auto valueOf = [](Value *global) { return cast<GlobalVariable>(global)->getInitializer(); };
     for (Value *use : list->getInitializer()->operands()) {
       auto *entry = cast<ConstantStruct>(use);
@@ -79,20 +92,23 @@ private:
       if (function == nullptr || text == nullptr || function->isDeclaration()) continue;
       const StringRef name = text->getAsCString();
       if (name.starts_with("cu2asc.")) function->addFnAttr(kDeviceAttribute);
-      if (name == "cu2asc.kernel") kernels.insert({function, kDefaultKernelType});
-      if (name != "cu2asc.cores") continue;
-      uint64_t type = 0;
-      for (unsigned i = 0; i < 3; ++i)
-        type = type << 4 | cast<ConstantInt>(valueOf(entry->getOperand(4))->getAggregateElement(i))->getZExtValue();
-      kernels[function] = type;
+      if (name == "cu2asc.kernel") marked.kernels.insert({function, kDefaultKernelType});
+      if (name == (options_.isPureSimt ? "cu2asc.kernel" : "cu2asc.threads.entry"))
+        marked.threadEntries.insert(function);
+      if (name == "cu2asc.registers.entry") marked.registerEntries.insert(function);
+      const auto argument = [&](unsigned index) {
+        return cast<ConstantInt>(valueOf(entry->getOperand(4))->getAggregateElement(index))->getZExtValue();
+      };
+      if (name == "cu2asc.bound") marked.bounds[function] = argument(0);
+      if (name == "cu2asc.cores") marked.kernels[function] = argument(0) << 8 | argument(1) << 4 | argument(2);
     }
     list->eraseFromParent();
     for (Function &function : module) function.removeDeadConstantUsers();
-    return kernels;
+    return marked;
   }
 
   /// A launch first calls the kernel only to learn what it is; the kernel then returns at once.
-  void announce(Function &kernel, uint64_t type) const {
+  void announce(Function &kernel, uint64_t type, const LocalVariables &variables) const {
     for (Instruction &instruction : make_early_inc_range(instructions(kernel))) {
       auto *call = dyn_cast<CallInst>(&instruction);
       if (call == nullptr || call->getCalledOperand()->getName() != "cu2asc_kernel_type") continue;
@@ -107,6 +123,11 @@ private:
         builder, "cu2asc_device_enter", builder.getInt32Ty(),
         {builder.CreateGlobalString(baseName(kernel)), builder.getInt32(type), builder.getInt32(options_.autoSync)});
     Instruction *exit = SplitBlockAndInsertIfThen(builder.CreateIsNull(runs), builder.GetInsertPoint(), true);
+    builder.SetInsertPoint(exit);
+    const bool flushes = options_.flushesSubnormals && options_.target.contains("threads");
+    callRuntime(builder, "cu2asc_device_describe", builder.getVoidTy(),
+                {builder.getInt32(options_.target.at("architecture")),
+                 builder.getInt32(variables.layOut(kernel, builder)), builder.getInt32(flushes)});
     ReplaceInstWithInst(exit, ReturnInst::Create(kernel.getContext()));
   }
 
@@ -114,6 +135,9 @@ private:
     for (Instruction &instruction : instructions(function)) {
       auto *call = dyn_cast<CallBase>(&instruction);
       const StringRef name = call ? call->getCalledOperand()->getName() : "";
+      if (name == "clock")
+        call->setCalledFunction(
+            function.getParent()->getOrInsertFunction("cu2asc_device_clock", call->getFunctionType()));
       if (name != "printf" && name != "__assert_fail") continue;
       const StringRef replacement = name != "printf"        ? "cu2asc_device_assert"
                                     : options_.devicePrintf ? "cu2asc_device_printf"
@@ -208,9 +232,11 @@ class InstrumentPass : public PassInfoMixin<InstrumentPass> {
 public:
   InstrumentPass(const InstrumentOptions &options, Diagnostics &diagnostics)
       : options_(options), diagnostics_(diagnostics) {
-    const nlohmann::json target = loadRuleFile("targets/a2.json");
-    stackBytes_ = target.at("stack_bytes");
-    for (const auto &[name, cycles] : target.at("scalar_cycles").items()) cycles_[name] = cycles.get<unsigned>();
+    for (const auto &[name, cycles] : options.target.at("scalar_cycles").items())
+      cycles_[name] = cycles.get<unsigned>();
+    if (!options.target.contains("threads")) return;
+    for (const auto &[name, slots] : options.target.at("threads").at("slots").items())
+      slots_[name] = slots.get<unsigned>();
   }
   static bool isRequired() { return true; }
 
@@ -218,7 +244,7 @@ public:
     SiteTable sites(module, options_.apiFolder);
     for (Function &function : module) {
       if (function.isDeclaration()) continue;
-      if (function.hasFnAttribute(kDeviceAttribute)) {
+      if (function.hasFnAttribute(kDeviceAttribute) || isForThreads(function)) {
         checkFrame(function);
         reportSpinning(function);
         for (BasicBlock &block : function) addCost(block, sites);
@@ -230,6 +256,9 @@ public:
                                          GlobalValue::InternalLinkage, "cu2asc.register", module);
     IRBuilder<> builder(BasicBlock::Create(module.getContext(), "", constructor));
     sites.emit(builder);
+    if (options_.target.contains("extends"))
+      callRuntime(builder, "cu2asc_choose_target", builder.getVoidTy(),
+                  builder.getInt32(options_.target.at("architecture")));
     for (GlobalVariable &variable : module.globals())
       if (variable.getAddressSpace() == kGlobalSpace && !variable.isDeclaration())
         callRuntime(builder, "cu2asc_register_variable", builder.getVoidTy(),
@@ -243,7 +272,18 @@ public:
 private:
   static bool isSimulated(const Value *pointer) { return pointer->getType()->getPointerAddressSpace() != 0; }
 
+  static bool isForThreads(const Function &function) { return function.hasFnAttribute(kThreadsAttribute); }
+
+  /// In pure SIMT code any pointer may be one, unless it plainly points at a variable.
+  bool mayBeSimulated(const Value *pointer, const Instruction &access) const {
+    if (!options_.isPureSimt || !isForThreads(*access.getFunction())) return isSimulated(pointer);
+    return !isa<AllocaInst, GlobalVariable>(getUnderlyingObject(pointer, 0));
+  }
+
   void checkFrame(Function &function) const {
+    // Without optimisation, a thread's registers are on its stack too.
+    const bool isThread = isForThreads(function) && !function.hasOptNone();
+    const uint64_t limit = (isThread ? options_.target.at("threads") : options_.target).at("stack_bytes");
     uint64_t bytes = 0;
     for (Instruction &instruction : function.getEntryBlock()) {
       const auto *slot = dyn_cast<AllocaInst>(&instruction);
@@ -253,10 +293,10 @@ private:
         bytes += slot->getAllocationSize(function.getDataLayout()).value_or(TypeSize::getFixed(0));
     }
     const DISubprogram *scope = function.getSubprogram();
-    if (bytes > stackBytes_ && scope != nullptr)
+    if (bytes > limit && scope != nullptr)
       diagnostics_.add("device-language", {pathOf(*scope), scope->getLine()},
-                       "'" + baseName(function) + "' needs " + std::to_string(bytes) +
-                           " bytes of stack, and a core has " + std::to_string(stackBytes_) +
+                       "'" + baseName(function) + "' needs " + std::to_string(bytes) + " bytes of stack, and a " +
+                           (isThread ? "thread" : "core") + " has " + std::to_string(limit) +
                            "; keep large arrays in the Unified Buffer");
   }
 
@@ -331,9 +371,32 @@ private:
     return cycles_.at(kind) + conversions * cycles_.at("float");
   }
 
+  /// The key of the instruction's cost in the `slots` of threads. The library adds that of memory and of meetings.
+  static StringRef threadCostClass(const Instruction &instruction) {
+    if (const Value *pointer = getLoadStorePointerOperand(&instruction))
+      return isa<AllocaInst>(getUnderlyingObject(pointer, 0)) ? "stack_access" : "";
+    if (instruction.getOpcode() == Instruction::FDiv) return "special";
+    if (instruction.getOpcode() == Instruction::FRem) return "library";
+    const auto *call = dyn_cast<CallBase>(&instruction);
+    const Function *callee = call ? call->getCalledFunction() : nullptr;
+    if (callee == nullptr || !callee->isDeclaration() || isRuntime(callee)) return costClass(instruction);
+    const Intrinsic::ID id = callee->getIntrinsicID();
+    if (is_contained({Intrinsic::sqrt, Intrinsic::exp, Intrinsic::log}, id)) return "special";
+    const bool isLong = is_contained({Intrinsic::not_intrinsic, Intrinsic::sin, Intrinsic::cos, Intrinsic::pow}, id);
+    return isLong ? "library" : costClass(instruction);
+  }
+
+  /// A thread's registers have 32 bits.
+  unsigned slotsOf(const Instruction &instruction) const {
+    const bool isWide =
+        isa<BinaryOperator, ICmpInst>(instruction) && instruction.getOperand(0)->getType()->isIntegerTy(64);
+    return slots_.lookup(threadCostClass(instruction)) * (isWide ? 2 : 1);
+  }
+
   void addCost(BasicBlock &block, SiteTable &sites) const {
     uint64_t cycles = 0;
-    for (const Instruction &instruction : block) cycles += costOf(instruction, sites);
+    for (const Instruction &instruction : block)
+      cycles += isForThreads(*block.getParent()) ? slotsOf(instruction) : costOf(instruction, sites);
     if (cycles == 0) return;
     IRBuilder<> builder(&block, block.getFirstNonPHIOrDbgOrAlloca());
     Value *clock = block.getModule()->getOrInsertGlobal("cu2asc_scalar_cycles", builder.getInt64Ty());
@@ -342,13 +405,23 @@ private:
   }
 
   /// Checks an access and gives the host address of its bytes.
-  static Value *redirect(Instruction &access, Value *pointer, Value *bytes, bool writes, Constant *site) {
-    if (!isSimulated(pointer)) return pointer;
+  Value *redirect(Instruction &access, Value *pointer, Value *bytes, bool writes, Constant *site) const {
+    if (!mayBeSimulated(pointer, access)) return pointer;
     IRBuilder<> builder(&access);
     const bool isLocal = pointer->getType()->getPointerAddressSpace() == kUnifiedSpace;
     const auto *size = dyn_cast<ConstantInt>(bytes);
     const bool isWord = !isa<MemIntrinsic>(access) && size->getZExtValue() <= 8 &&
                         isPowerOf2_64(size->getZExtValue()) && getLoadStoreAlignment(&access) >= size->getZExtValue();
+    if (isForThreads(*access.getFunction())) {
+      const uint32_t flags = writes | access.isVolatile() << 1 | (isWord ? size->getZExtValue() : 1) << 2;
+      return callRuntime(builder,
+                         Twine("cu2asc_thread_") + (isLocal                ? "local"
+                                                    : isSimulated(pointer) ? "global"
+                                                                           : "any"),
+                         builder.getPtrTy(),
+                         {builder.CreatePtrToInt(pointer, builder.getInt64Ty()), site,
+                          builder.CreateZExtOrTrunc(bytes, builder.getInt64Ty()), builder.getInt32(flags)});
+    }
     const std::string name = std::string(writes ? "cu2asc_store_" : "cu2asc_load_") + (isLocal ? "local" : "global") +
                              (isWord ? std::to_string(size->getZExtValue()) : "");
     SmallVector<Value *> arguments = {builder.CreatePtrToInt(pointer, builder.getInt64Ty()), site};
@@ -356,7 +429,7 @@ private:
     return callRuntime(builder, name, builder.getPtrTy(), arguments);
   }
 
-  static void redirectMove(MemIntrinsic &move, Constant *site) {
+  void redirectMove(MemIntrinsic &move, Constant *site) const {
     auto *transfer = dyn_cast<MemTransferInst>(&move);
     Value *from = transfer ? redirect(move, transfer->getRawSource(), move.getLength(), false, site) : nullptr;
     Value *to = redirect(move, move.getRawDest(), move.getLength(), true, site);
@@ -368,22 +441,26 @@ private:
     move.eraseFromParent();
   }
 
-  static void instrument(Function &function, SiteTable &sites) {
+  void instrument(Function &function, SiteTable &sites) const {
     const DILocation *place = nullptr;
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
       // An access that the optimiser moved has lost its line, and takes its predecessor's.
       if (const DILocation *own = instruction.getDebugLoc(); own && (own->getLine() != 0 || own->getInlinedAt()))
         place = own;
-      if (Value *pointer = getLoadStorePointerOperand(&instruction); pointer != nullptr && isSimulated(pointer)) {
+      if (Value *pointer = getLoadStorePointerOperand(&instruction);
+          pointer != nullptr && mayBeSimulated(pointer, instruction)) {
         const uint64_t bytes = function.getDataLayout().getTypeStoreSize(getLoadStoreType(&instruction));
         const bool writes = isa<StoreInst>(instruction);
         Value *size = ConstantInt::get(Type::getInt64Ty(function.getContext()), bytes);
         instruction.setOperand(writes ? 1 : 0, redirect(instruction, pointer, size, writes, sites.siteOf(place)));
       } else if (auto *move = dyn_cast<MemIntrinsic>(&instruction)) {
-        if (any_of(move->args(), [](Value *v) { return v->getType()->isPointerTy() && isSimulated(v); }))
+        if (any_of(move->args(), [&](Value *v) { return v->getType()->isPointerTy() && mayBeSimulated(v, *move); }))
           redirectMove(*move, sites.siteOf(place));
       } else if (auto *call = dyn_cast<CallBase>(&instruction); call && isRuntime(call->getCalledFunction())) {
         IRBuilder<> builder(call);
+        if (call->getCalledOperand()->getName() == "cu2asc_device_atomic" && call->use_empty() &&
+            !function.hasOptNone())
+          call->setArgOperand(0, builder.getInt32(0));
         auto *current =
             cast<GlobalVariable>(function.getParent()->getOrInsertGlobal("cu2asc_site", builder.getPtrTy()));
         current->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
@@ -395,7 +472,7 @@ private:
   const InstrumentOptions &options_;
   Diagnostics &diagnostics_;
   StringMap<unsigned> cycles_;
-  uint64_t stackBytes_;
+  StringMap<unsigned> slots_;
 };
 
 } // namespace

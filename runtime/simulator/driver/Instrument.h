@@ -8,6 +8,7 @@
 #include "common/Diagnostic.h"
 #include "runtime/simulator/driver/UnsetReads.h"
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 
 namespace llvm {
@@ -18,6 +19,8 @@ namespace cu2asc::simulator {
 
 struct InstrumentOptions {
   std::string apiFolder; ///< Places in these headers are left out of reports.
+  const nlohmann::json &target;
+  bool isPureSimt = false, flushesSubnormals = false;
   bool autoSync = false;
   bool devicePrintf = true;
   UnsetReads unsetReads; ///< Filled in by the language checker, which runs before the passes.

@@ -10,6 +10,8 @@
 #include <clang/Analysis/AnalysisDeclContext.h>
 #include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
+#include <llvm/Support/SaveAndRestore.h>
+#include <nlohmann/json.hpp>
 
 namespace cu2asc::simulator {
 namespace {
@@ -27,12 +29,14 @@ bool isDouble(QualType type) {
 }
 bool isNarrowFloat(QualType type) { return type->isFloat16Type() || type->isBFloat16Type(); }
 
+/// What runs a function.
+enum class Unit { Scalar, Threads, Registers };
+
 class LanguageChecker : public ASTConsumer {
 public:
-  LanguageChecker(std::string apiFolder, Diagnostics &diagnostics, std::vector<std::string> &plainKernels,
-                  UnsetReads &unsetReads)
-      : apiFolder_(std::move(apiFolder)), diagnostics_(diagnostics), plainKernels_(plainKernels),
-        unsetReads_(unsetReads) {}
+  LanguageChecker(InstrumentOptions &options, Diagnostics &diagnostics, std::vector<std::string> &plainKernels)
+      : options_(options), diagnostics_(diagnostics), plainKernels_(plainKernels),
+        unit_(options.isPureSimt ? Unit::Threads : Unit::Scalar) {}
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     for (const Decl *declaration : group) collectKernels(*declaration);
@@ -48,7 +52,7 @@ public:
       checkFunction(*kernel);
       if (!kernel->isTemplateInstantiation()) plainKernels_.push_back(kernel->getQualifiedNameAsString());
     }
-    unsetReads_ = members_.unsetReads(context.getSourceManager());
+    options_.unsetReads = members_.unsetReads(context.getSourceManager());
   }
 
 private:
@@ -61,9 +65,9 @@ private:
     }
   }
 
-  bool isInApi(SourceLocation place) const {
+  bool isInApi(SourceLocation place, StringRef part = "") const {
     const SourceManager &sources = context_->getSourceManager();
-    return sources.getFilename(sources.getExpansionLoc(place)).starts_with(apiFolder_);
+    return sources.getFilename(sources.getExpansionLoc(place)).starts_with(options_.apiFolder + part.str());
   }
 
   void reject(SourceLocation place, const Twine &message) {
@@ -82,7 +86,7 @@ private:
   }
 
   void checkFunction(const FunctionDecl &function) {
-    if (!checked_.insert(&function).second) return;
+    if (!checked_.insert({&function, unit_}).second) return;
     running_.insert(&function);
     if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function)) {
       for (const CXXCtorInitializer *initializer : constructor->inits()) {
@@ -178,6 +182,7 @@ private:
   void check(const Stmt &statement) {
     if (const auto *conversion = dyn_cast<CastExpr>(&statement)) return checkCast(*conversion);
     if (const auto *operation = dyn_cast<BinaryOperator>(&statement)) return checkOperator(*operation);
+    if (const auto *element = dyn_cast<ArraySubscriptExpr>(&statement)) return checkSubscript(*element);
     if (const auto *call = dyn_cast<CallExpr>(&statement)) {
       if (call->getDirectCallee() != nullptr)
         checkCall(*call, *call->getDirectCallee());
@@ -200,7 +205,7 @@ private:
   void checkArithmetic(const Expr &operation, QualType type) {
     if (isDouble(type))
       rejectUnlessConstant(operation, "an AI Core has no double arithmetic; a literal such as 0.5 needs an f suffix");
-    else if (isNarrowFloat(type))
+    else if (isNarrowFloat(type) && unit_ != Unit::Threads)
       rejectUnlessConstant(operation, "the scalar unit has no half or bfloat16_t arithmetic; convert to float first");
   }
 
@@ -219,6 +224,8 @@ private:
     if (either(isDouble))
       rejectUnlessConstant(conversion,
                            "an AI Core cannot convert to or from double; a literal such as 0.5 needs an f suffix");
+    else if (unit_ == Unit::Threads)
+      return;
     else if (either([](QualType type) { return type->isBFloat16Type(); }))
       rejectUnlessConstant(conversion, "bfloat16_t cannot be cast in device code; use ToFloat or ToBfloat16");
     else if (either([](QualType type) { return type->isUnsignedIntegerType(); }) &&
@@ -248,10 +255,28 @@ private:
     }
   }
 
+  bool isTableOutOfReach(const VarDecl &variable) const {
+    return unit_ == Unit::Threads && !options_.isPureSimt && variable.hasGlobalStorage() &&
+           variable.getType()->isArrayType() && !context_->getBaseElementType(variable.getType()).hasAddressSpace();
+  }
+
+  void rejectTable(const Expr &use, const VarDecl &table) {
+    reject(use.getExprLoc(), "a SIMT function cannot index the global table '" + table.getName() + "'; make it local");
+  }
+
+  /// Reading an element of a constant table is no use of the table, as C++ counts.
+  void checkSubscript(const ArraySubscriptExpr &element) {
+    const auto *table = dyn_cast_or_null<VarDecl>(element.getBase()->getReferencedDeclOfCallee());
+    if (table != nullptr && isTableOutOfReach(*table) && !isConstant(*element.getIdx())) rejectTable(element, *table);
+  }
+
   void checkUse(const Expr &use, const VarDecl &variable) {
     if (!variable.hasGlobalStorage() || isInApi(variable.getLocation())) return;
     const QualType type = context_->getBaseElementType(variable.getType());
-    if (variable.getTLSKind() != VarDecl::TLS_None)
+    if (variable.hasAttr<SectionAttr>()) return; // It is in UB.
+    if (isTableOutOfReach(variable))
+      rejectTable(use, variable);
+    else if (variable.getTLSKind() != VarDecl::TLS_None)
       reject(use.getExprLoc(), "device code has no thread_local variables");
     else if (variable.isStaticLocal() && variable.hasInit() && !variable.hasConstantInitialization())
       reject(variable.getLocation(), "a static variable in device code needs a constant initialiser");
@@ -266,6 +291,9 @@ private:
     if (name.starts_with("__builtin_"))
       return !context_->BuiltinInfo.isLibFunction(callee.getBuiltinID()) || name.contains("mem");
     if (name == "memcpy" && isTwinDebugging()) return true;
+    if (unit_ == Unit::Threads && context_->getSourceManager().isInSystemHeader(callee.getLocation()) &&
+        (name == "clock" || llvm::count(options_.target.at("threads").at("math_library"), name.str()) != 0))
+      return true;
     const auto *plain = dyn_cast<CallExpr>(&call);
     const bool isQualified = plain != nullptr && !qualifierOf(*plain).empty();
     return !isQualified && !isDouble(callee.getReturnType()) &&
@@ -280,48 +308,97 @@ private:
     for (const ParmVarDecl *parameter : callee.parameters()) members_.trust(parameter->getType());
   }
 
+  void checkVectorFunction(const FunctionDecl &function, Unit unit) {
+    const FunctionDecl *definition = function.getDefinition();
+    if (definition == nullptr) return;
+    for (const ParmVarDecl *parameter : definition->parameters()) {
+      const QualType pointee = parameter->getType()->getPointeeType();
+      if (parameter->getType()->isReferenceType() || (!pointee.isNull() && !pointee.hasAddressSpace()))
+        reject(parameter->getLocation(), "a vector function takes only values, and __gm__ or __ubuf__ pointers");
+      members_.trust(parameter->getType());
+    }
+    const llvm::SaveAndRestore outer(unit_, unit);
+    checkFunction(*definition);
+  }
+
+  void checkApiCall(const Expr &call, const FunctionDecl &callee, const std::string &name) {
+    for (const AnnotateAttr *mark : callee.specific_attrs<AnnotateAttr>())
+      if (mark->getAnnotation() == "cu2asc.missing")
+        reject(call.getExprLoc(), cast<StringLiteral>((*mark->args_begin())->IgnoreParenImpCasts())->getString());
+    const SourceLocation place = callee.getLocation();
+    const bool isForThreads = isInApi(place, "/simt_api/");
+    if (name == "'asc_vf_call'" && unit_ == Unit::Scalar) {
+      const auto *function = cast<FunctionDecl>(callee.getTemplateSpecializationArgs()->get(0).getAsDecl());
+      if (!isMarked(*function, isForThreads ? "cu2asc.threads.entry" : "cu2asc.registers.entry"))
+        reject(call.getExprLoc(), "asc_vf_call takes a __simt_vf__ function with its threads, or a __simd_vf__ one");
+      return checkVectorFunction(*function, isForThreads ? Unit::Threads : Unit::Registers);
+    }
+    if (callee.isConstexpr() || isInApi(place, "/ascendc/builtins.h") || isInApi(place, "/ascendc/atomics.h")) return;
+    if (isForThreads != (unit_ == Unit::Threads) || name == "'asc_vf_call'")
+      reject(call.getExprLoc(), name + (unit_ == Unit::Scalar ? " exists only in a SIMT function"
+                                                              : " cannot be called in a vector function"));
+  }
+
+  /// Whether the function is declared for the unit that calls it.
+  bool isForUnit(const FunctionDecl &callee) const {
+    if (isMarked(callee, "cu2asc.anywhere")) return true;
+    if (unit_ == Unit::Scalar || options_.isPureSimt) return isMarked(callee, "cu2asc.device");
+    if (callee.isConstexpr() && isMarked(callee, "cu2asc.device")) return true; // As in the vendor's FloorMod example.
+    const std::string mark = unit_ == Unit::Threads ? "cu2asc.threads" : "cu2asc.registers";
+    return isMarked(callee, mark) && !isMarked(callee, mark + ".entry");
+  }
+
+  std::string whyNotCallable(const FunctionDecl &callee) const {
+    if (!isMarked(callee, "cu2asc.")) return " is a host function; device code can call only __aicore__ functions";
+    if (unit_ == Unit::Scalar) return " is not for the scalar unit; start a __simt_vf__ function with asc_vf_call";
+    return unit_ == Unit::Threads ? " is neither __simt_callee__ nor __callee__, so a SIMT function cannot call it"
+                                  : " is neither __simd_callee__ nor __callee__, so a register function cannot call it";
+  }
+
   void checkCall(const Expr &call, const FunctionDecl &callee) {
     const std::string name = "'" + callee.getNameAsString() + "'";
     if (callee.isTrivial()) return;
-    if (isInApi(callee.getLocation()) || !isMarked(callee, "cu2asc.device")) trustOperands(call, callee);
-    if (isInApi(callee.getLocation())) return;
+    if (isInApi(callee.getLocation()) || !isForUnit(callee)) trustOperands(call, callee);
+    if (isInApi(callee.getLocation())) return checkApiCall(call, callee, name);
+    if (unit_ == Unit::Scalar && isMarked(callee, "cu2asc.registers.entry"))
+      return checkVectorFunction(callee, Unit::Registers);
     if (integerRadicand(call) != nullptr)
       return reject(call.getExprLoc(),
                     "the simulator needs the root of an integer converted at once: int64_t(sqrt(n))");
     if (isKernel(callee)) return reject(call.getExprLoc(), "a kernel cannot call the kernel " + name);
     if (const auto *method = dyn_cast<CXXMethodDecl>(&callee); method != nullptr && method->isVirtual())
       return reject(call.getExprLoc(), "device code cannot call the virtual function " + name);
-    if (!isMarked(callee, "cu2asc.device") && !callee.isDefaulted() && !isLambdaCallOperator(&callee)) {
-      if (!isDeviceBuiltin(call, callee))
-        rejectUnlessConstant(call, name + " is a host function; device code can call only __aicore__ functions");
+    if (!isForUnit(callee) && !callee.isDefaulted() && !isLambdaCallOperator(&callee)) {
+      if (!isDeviceBuiltin(call, callee)) rejectUnlessConstant(call, name + whyNotCallable(callee));
       return;
     }
     const FunctionDecl *definition = callee.getDefinition();
     if (definition == nullptr) return members_.trustEverything();
-    if (running_.contains(definition))
+    if (running_.contains(definition) && !options_.isPureSimt)
       return rejectUnlessConstant(call, name + " is recursive, which device code cannot be");
-    if (!definition->isConstexpr() || checked_.contains(definition) || !isConstant(call))
+    if (!definition->isConstexpr() || checked_.contains({definition, unit_}) || !isConstant(call))
       checkFunction(*definition);
     else
       members_.trust(call.getType());
   }
 
-  std::string apiFolder_;
+  InstrumentOptions &options_;
   Diagnostics &diagnostics_;
   std::vector<std::string> &plainKernels_;
-  UnsetReads &unsetReads_;
+  Unit unit_;
   MemberUses members_;
   ASTContext *context_ = nullptr;
   llvm::SetVector<const FunctionDecl *> kernels_;
-  llvm::DenseSet<const FunctionDecl *> checked_, running_;
+  std::set<std::pair<const FunctionDecl *, Unit>> checked_;
+  llvm::DenseSet<const FunctionDecl *> running_;
   std::set<std::pair<std::string, unsigned>> reportedLines_;
 };
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> makeLanguageChecker(std::string apiFolder, Diagnostics &diagnostics,
-                                                 std::vector<std::string> &plainKernels, UnsetReads &unsetReads) {
-  return std::make_unique<LanguageChecker>(std::move(apiFolder), diagnostics, plainKernels, unsetReads);
+std::unique_ptr<ASTConsumer> makeLanguageChecker(InstrumentOptions &options, Diagnostics &diagnostics,
+                                                 std::vector<std::string> &plainKernels) {
+  return std::make_unique<LanguageChecker>(options, diagnostics, plainKernels);
 }
 
 } // namespace cu2asc::simulator

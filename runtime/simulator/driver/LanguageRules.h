@@ -2,7 +2,7 @@
 #pragma once
 
 #include "common/Diagnostic.h"
-#include "runtime/simulator/driver/UnsetReads.h"
+#include "runtime/simulator/driver/Instrument.h"
 
 #include <memory>
 #include <string>
@@ -15,7 +15,8 @@ class ASTConsumer;
 namespace cu2asc::simulator {
 
 /// Adds a `device-language` error for each broken rule, and lists the kernels that are not templates by qualified name.
-std::unique_ptr<clang::ASTConsumer> makeLanguageChecker(std::string apiFolder, Diagnostics &diagnostics,
-                                                        std::vector<std::string> &plainKernels, UnsetReads &unsetReads);
+/// Fills in `options.unsetReads`.
+std::unique_ptr<clang::ASTConsumer> makeLanguageChecker(InstrumentOptions &options, Diagnostics &diagnostics,
+                                                        std::vector<std::string> &plainKernels);
 
 } // namespace cu2asc::simulator

@@ -10,6 +10,7 @@ namespace cu2asc::simulator {
 namespace {
 
 constexpr std::string_view kDeviceMark = " __attribute__((annotate(\"cu2asc.device\")))";
+constexpr std::string_view kLocalMark = "static __attribute__((section(\"cu2asc.ub\"))) ";
 
 struct Token {
   std::string_view text;
@@ -43,6 +44,7 @@ public:
     for (int i = 0; i < size(); ++i) {
       if (spells(i, {"<", "<", "<"}) && at(i - 1) != "operator") respellLaunch(i);
       if (spells(i, {"reinterpret_cast", "<"})) respellCast(i);
+      if (at(i) == "__ubuf__") respellLocalVariable(i);
       if (spells(i, {"[", "aicore", "]"})) replace(i, {kDeviceMark, "", ""});
       if (spells(i, {"#", "define", "__aicore__"}) && endsLine(i + 2))
         edits_.push_back({offsetOf(i + 2) + at(i + 2).size(), 0, kDeviceMark});
@@ -137,6 +139,41 @@ private:
     replace(close, {")", "", ""});
   }
 
+  /// Leaves alone a pointer to UB, and a type that stands anywhere but at the start of a declaration.
+  void respellLocalVariable(int qualifier) {
+    int first = qualifier;
+    bool isDynamic = false, isStatic = false;
+    while (true) {
+      const int open = at(first - 1) == ")" ? partner(first - 1, "(", -1) : -1;
+      if (isOneOf(open - 1, {"__align__", "alignas", "__attribute__"}))
+        first = open - 1;
+      else if (isOneOf(first - 1, {"extern", "static", "volatile"}))
+        --first;
+      else
+        break;
+      isDynamic |= at(first) == "extern";
+      isStatic |= at(first) == "static";
+    }
+    if (first != 0 && !isOneOf(first - 1, {";", "{", "}", ":"}) && !endsDirective(first - 1)) return;
+    int end = qualifier + 1;
+    for (; end < size() && !isOneOf(end, {"[", ";", ",", "*", "&", "(", ")", "="}); ++end) {
+      const bool hasArguments = isOneOf(end, {"__align__", "alignas", "__attribute__"});
+      if (hasArguments || at(end) == "<") end = std::max(end, partner(end + hasArguments, hasArguments ? ")" : ">", 1));
+    }
+    if (isOneOf(end, {"[", ";", ","}))
+      edits_.push_back({offsetOf(qualifier), 0, kLocalMark.substr(isDynamic || isStatic ? kLocalMark.find('_') : 0)});
+  }
+
+  bool isOneOf(int i, std::initializer_list<std::string_view> texts) const {
+    return std::ranges::find(texts, at(i)) != texts.end();
+  }
+
+  bool endsDirective(int i) const {
+    if (!endsLine(i)) return false;
+    while (i > 0 && !endsLine(i - 1)) --i;
+    return at(i) == "#";
+  }
+
   void respellCast(int keyword) {
     const int close = partner(keyword + 1, ">", 1);
     if (close < 0 || at(close + 1) != "(") return;
@@ -157,7 +194,7 @@ private:
 
 std::optional<std::string> respell(std::string_view source) {
   const auto has = [&](std::string_view text) { return source.find(text) != std::string_view::npos; };
-  if (!has("<<") && !has("aicore") && !has("reinterpret_cast")) return std::nullopt;
+  if (!has("<<") && !has("aicore") && !has("reinterpret_cast") && !has("__ubuf__")) return std::nullopt;
   return Respeller(source).run();
 }
 

@@ -4,6 +4,7 @@
 ///   [aicore]                           =>  an attribute
 ///   #define __aicore__                 =>  the same attribute, so that twin debugging still knows device code
 ///   reinterpret_cast<__gm__ T *>(p)    =>  ((__gm__ T *)(p)), which host code may write; device code is checked later
+///   __ubuf__ T x[n];                   =>  a static variable in `kLocalSection`, which a pass then places in UB
 #pragma once
 
 #include <optional>
@@ -11,6 +12,8 @@
 #include <string_view>
 
 namespace cu2asc::simulator {
+
+inline constexpr std::string_view kLocalSection = "cu2asc.ub";
 
 /// Nothing if the text needs no change. The byte after `source` must be zero.
 std::optional<std::string> respell(std::string_view source);

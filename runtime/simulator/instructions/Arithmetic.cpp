@@ -46,6 +46,19 @@ template <class R, class S> void accumulate(Operation operation, const Arrays &a
 template <class S> void computeFloating(Operation operation, const Arrays &arrays) {
   using R = S;
   const float s = widen(loadAs<S>(&arrays.scalar));
+  if (target().subnormalCost != 0 && arrays.mode == 0) {
+    const float least = sizeof(S) == 4 ? std::numeric_limits<float>::min() : 0x1p-14F;
+    const auto flushed = [least](float x) { return std::fabs(x) < least ? std::copysign(0.0F, x) : x; };
+    switch (operation) {
+      CU2ASC_CASE(Div, flushed(flushed(a) / flushed(b)));
+      CU2ASC_CASE(Exp, flushed(std::exp(a)));
+      CU2ASC_CASE(Ln, std::log(flushed(a)));
+      CU2ASC_CASE(Sqrt, std::sqrt(flushed(a)));
+      CU2ASC_CASE(Rsqrt, coarse(1 / std::sqrt(flushed(a))));
+      CU2ASC_CASE(Reciprocal, flushed(coarse(1 / flushed(a))));
+    default: break;
+    }
+  }
   switch (operation) {
     CU2ASC_CASE(Div, a / b);
     CU2ASC_CASE(Abs, std::fabs(a));

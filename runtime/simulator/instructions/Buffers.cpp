@@ -144,6 +144,7 @@ void resetPipe() noexcept {
   Buffers &buffers = openBuffers("Reset");
   for (Queue &queue : buffers.queues) retire(queue);
   buffers.used = {};
+  buffers.used[static_cast<size_t>(Hardware::UB)] = buffers.staticBytes;
   buffers.reservedIds = {};
   buffers.live = 0;
   core().pipes.drain();
@@ -190,6 +191,12 @@ Local placeTensor(TPosition position, uint32_t address, uint64_t bytes) noexcept
     updateScalarLimit();
   }
   return {address, static_cast<uint32_t>(bytes), position};
+}
+
+Local pointedAt(uintptr_t pointer, DataType type) noexcept {
+  const uint64_t address = pointer & ~kTensorPointerTag, end = core().scalarLimit;
+  return {static_cast<uint32_t>(std::min(address, end)), static_cast<uint32_t>(end - std::min(address, end)),
+          TPosition::VECCALC, type};
 }
 
 Local unusedMemory(TPosition position) noexcept {

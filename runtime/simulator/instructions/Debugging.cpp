@@ -2,6 +2,7 @@
 #include "core/Core.h"
 #include "core/Guard.h"
 #include "core/Numbers.h"
+#include "threads/Threads.h"
 
 #include <cstdarg>
 
@@ -45,7 +46,7 @@ extern "C" {
 int cu2asc_device_printf(const char *format, ...) {
   if (running != nullptr) {
     checkFormat(format);
-    printPrefix();
+    if (!threadsAreRunning()) printPrefix();
   }
   std::va_list arguments;
   va_start(arguments, format);
@@ -56,6 +57,8 @@ int cu2asc_device_printf(const char *format, ...) {
 
 /// For a debugger: the host's address of a byte of the running core's UB.
 void *cu2asc_ub(uint32_t address) { return &core().unified.data[address]; }
+
+int64_t cu2asc_device_clock() { return running != nullptr ? systemCycle() : std::clock(); }
 
 int cu2asc_device_ignore(const char *, ...) { return 0; }
 

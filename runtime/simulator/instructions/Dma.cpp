@@ -143,6 +143,11 @@ void setAtomicMode(AtomicMode mode, DataType type) noexcept {
 
 void setAtomicType(DataType type) noexcept { setAtomicMode(core().registers.atomicMode, type); }
 
+void badStride(uint64_t stride, uint64_t bytes) noexcept {
+  fail("bad-parameter", text("the simulator needs bursts that do not overlap, and these take ", bytes,
+                             " bytes at a stride of ", stride));
+}
+
 void setPadValue(uint64_t value) noexcept {
   core().registers.padValue = value;
   core().registers.hasPadValue = true;

@@ -13,6 +13,12 @@ bool readsResult(Operation operation) {
   return operation == Axpy || operation == MulAddDst || operation == FusedMulAdd || operation == FusedMulAddRelu;
 }
 
+/// For these a mode of 1 asks for it.
+bool emulatesSubnormals(Operation operation) {
+  using enum Operation;
+  return operation == Div || operation == Exp || operation == Ln || operation == Sqrt;
+}
+
 bool mayAccumulate(Operation operation) {
   using enum Operation;
   return operation == Add || operation == Sub || operation == Mul || operation == Max || operation == Min;
@@ -188,6 +194,8 @@ void elementwise(Operation operation, const Lanes &lanes, const Operand &to, con
   if (a != nullptr) instruction.requireApart(to, *a);
   if (b != nullptr) instruction.requireApart(to, *b, mayAccumulate(operation));
   if (a != nullptr) chargeBankConflict(instruction, *a, b);
+  if (mode != 0 && emulatesSubnormals(operation))
+    instruction.takeRepeats(instruction.repeats * (target().subnormalCost - 1), bitsIn(sourceType));
 
   const Elementwise work(operation, resultType, sourceType);
   const bool isIndex = operation == Operation::CreateVecIndex;

@@ -46,7 +46,7 @@ void VectorInstruction::activate(const Lanes &lanes, uint32_t laneBits) {
   const Lanes &mask = isDense ? lanes : registers.mask;
   isCounted = isDense || registers.countsLanes;
   if (isCounted) {
-    if (mask.mask[0] > kMostLanes)
+    if (mask.mask[0] > kMostLanes || (isDense && mask.mask[0] == 0 && !target().emptyCountIsHarmless))
       fail("bad-parameter", text(name, " is given a count of ", static_cast<int64_t>(mask.mask[0])));
     count = mask.mask[0];
     repeats = divideUp(count, perRepeat);

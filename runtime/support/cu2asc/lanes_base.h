@@ -7,6 +7,7 @@
 
 #include "cu2asc/bits.h"
 #include "cu2asc/pipes.h"
+#include "cu2asc/subnormals.h"
 
 namespace cu2asc {
 
@@ -150,7 +151,7 @@ public:
   }
 
   template <typename T> __aicore__ inline void Div(const Lanes<T> &dst, const Lanes<T> &a, const Lanes<T> &b) const {
-    AscendC::Div(dst, a, b, count_);
+    subnormals::Div(dst, a, b, count_);
     VectorBarrier();
   }
 
@@ -160,17 +161,17 @@ public:
   }
 
   template <typename T> __aicore__ inline void Exp(const Lanes<T> &dst, const Lanes<T> &a) const {
-    AscendC::Exp(dst, a, count_);
+    subnormals::Exp(dst, a, count_);
     VectorBarrier();
   }
 
   template <typename T> __aicore__ inline void Ln(const Lanes<T> &dst, const Lanes<T> &a) const {
-    AscendC::Ln(dst, a, count_);
+    subnormals::Ln(dst, a, count_);
     VectorBarrier();
   }
 
   template <typename T> __aicore__ inline void Sqrt(const Lanes<T> &dst, const Lanes<T> &a) const {
-    AscendC::Sqrt(dst, a, count_);
+    subnormals::Sqrt(dst, a, count_);
     VectorBarrier();
   }
 

@@ -98,6 +98,23 @@ public:
   __aicore__ inline AscendC::LocalTensor<T> LoadSlice(uint32_t start, uint32_t depth) {
     AscendC::LocalTensor<T> slice = slices_.template AllocTensor<T>();
     const uint32_t blocks = (depth + kBlock - 1) / kBlock;
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+    // Here both L0A and L0B hold their fractals depth by depth, as L1 does those of a factor that runs along it.
+    AscendC::LoadData2DParamsV2 params;
+    params.ifTranspose = !RunsAlongDepth();
+    params.dstStride = width_ / kFractalSide;
+    if (RunsAlongDepth()) {
+      params.kStartPosition = start / kBlock;
+      params.kStep = blocks;
+      params.mStep = params.srcStride = width_ / kFractalSide;
+    } else {
+      params.mStartPosition = start / kFractalSide;
+      params.mStep = InFractals(depth) / kFractalSide;
+      params.kStep = width_ / kBlock;
+      params.srcStride = depth_ / kFractalSide;
+    }
+    AscendC::LoadData(slice, panel_, params);
+#else
     if (!RunsAlongDepth()) {
       AscendC::LoadData3DParamsV2<T> params = Window(depth_, width_, InFractals(depth));
       params.mStartPt = start;
@@ -111,6 +128,7 @@ public:
       params.srcStride = 1;
       AscendC::LoadData(slice, panel_[start * width_], params);
     }
+#endif
     slices_.EnQue(slice);
     return slices_.template DeQue<T>();
   }

@@ -82,6 +82,33 @@ inline bool removeRange(const void *pointer) {
   return true;
 }
 
+/// For a chip without managed memory: the host's, which kernels can reach under the same address.
+inline aclError allocateMapped(void **pointer, size_t bytes) {
+  CU2ASC_TRY(aclrtMallocHost(pointer, bytes));
+  Memory &memory = programState<Memory>();
+  const std::lock_guard<std::mutex> lock(memory.mutex);
+  const char *begin = static_cast<const char *>(*pointer);
+  Range &range = memory.ranges[begin] = Range{bytes, kMemoryManaged, nullptr};
+  void *onDevice = nullptr;
+  if (mapRange(begin, range) != ACL_SUCCESS || aclrtHostGetDevicePointer(range.mapping, &onDevice, 0) != ACL_SUCCESS ||
+      onDevice != range.mapping)
+    fatal("this device has no managed memory, and cannot reach the host's under the host's addresses");
+  return ACL_SUCCESS;
+}
+
+inline aclError allocateManaged(void **pointer, size_t bytes) {
+  const aclError result = aclrtMemAllocManaged(pointer, bytes, ACL_RT_MEM_ATTACH_GLOBAL);
+  if (result == ACL_ERROR_RT_FEATURE_NOT_SUPPORT) return allocateMapped(pointer, bytes);
+  return result == ACL_SUCCESS ? addRange(*pointer, bytes, kMemoryManaged) : track(result);
+}
+
+inline bool standsInForManaged(const void *pointer) {
+  Memory &memory = programState<Memory>();
+  const std::lock_guard<std::mutex> lock(memory.mutex);
+  const auto *found = findRange(memory, pointer);
+  return found != nullptr && found->second.type == kMemoryManaged && found->second.mapping != nullptr;
+}
+
 inline aclError keepForGraph(const void *pointer) {
   Memory &memory = programState<Memory>();
   const std::lock_guard<std::mutex> lock(memory.mutex);
@@ -104,16 +131,15 @@ template <class T> aclError allocate(T **pointer, size_t bytes) {
 
 template <class T> aclError allocateManaged(T **pointer, size_t bytes, unsigned /*flags*/ = kAttachGlobal) {
   void **result = onDevice(pointer);
-  if (bytes == 0) return ACL_SUCCESS;
-  CU2ASC_TRY(aclrtMemAllocManaged(result, bytes, ACL_RT_MEM_ATTACH_GLOBAL));
-  return detail::addRange(*result, bytes, kMemoryManaged);
+  return bytes == 0 ? ACL_SUCCESS : detail::allocateManaged(result, bytes);
 }
 
 inline aclError release(void *pointer) {
   CU2ASC_TRY(waitForDevice());
   if (pointer == nullptr || detail::isGraphOwned(pointer)) return ACL_SUCCESS;
+  const bool isOnHost = detail::standsInForManaged(pointer);
   detail::removeRange(pointer);
-  return track(aclrtFree(pointer));
+  return track(isOnHost ? aclrtFreeHost(pointer) : aclrtFree(pointer));
 }
 
 /// ACL's stream-ordered pools are experimental and missing on A3, so this allocates at once.
@@ -198,8 +224,10 @@ inline aclError copyAsync(void *dst, const void *src, size_t bytes, aclrtMemcpyK
                           aclrtStream stream = nullptr) {
   return submit(stream, [=](aclrtStream on) -> aclError {
     if (bytes == 0) return ACL_SUCCESS;
-    if (kind != ACL_MEMCPY_HOST_TO_HOST) return aclrtMemcpyAsync(dst, bytes, src, bytes, kind, on);
+    const bool hasStandIn = detail::standsInForManaged(dst) || detail::standsInForManaged(src);
+    if (kind != ACL_MEMCPY_HOST_TO_HOST && !hasStandIn) return aclrtMemcpyAsync(dst, bytes, src, bytes, kind, on);
     CU2ASC_TRY(aclrtSynchronizeStream(on)); // ACL cannot queue a copy within the host.
+    if (hasStandIn) return aclrtMemcpy(dst, bytes, src, bytes, ACL_MEMCPY_DEFAULT);
     std::memmove(dst, src, bytes);
     return ACL_SUCCESS;
   });

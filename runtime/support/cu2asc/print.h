@@ -126,6 +126,12 @@ public:
       dropped += header[kCallsDropped];
       if (failure == 0) failure = header[kFirstFailurePlusOne];
     }
+    return finish(dropped, failure, strings);
+  }
+
+protected:
+  /// `failure` is 1 more than the index of the first failure's message, or 0.
+  static bool finish(uint64_t dropped, uint64_t failure, const std::vector<const char *> &strings) {
     if (dropped != 0) {
       std::fprintf(
           stderr,
@@ -136,7 +142,6 @@ public:
     return failure == 0;
   }
 
-private:
   std::vector<uint64_t> read(uint64_t start, uint64_t count) const {
     std::vector<uint64_t> words(count);
     const size_t bytes = count * sizeof(uint64_t);

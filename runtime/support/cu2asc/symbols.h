@@ -12,7 +12,7 @@ namespace detail {
 inline void *allocateOwn(size_t bytes, bool managed = false) {
   const size_t padded = (bytes + 511) / 512 * 512 + 32;
   void *pointer = nullptr;
-  const aclError result = managed ? aclrtMemAllocManaged(onDevice(&pointer), padded, ACL_RT_MEM_ATTACH_GLOBAL)
+  const aclError result = managed ? allocateManaged(onDevice(&pointer), padded)
                                   : aclrtMalloc(onDevice(&pointer), padded, ACL_MEM_MALLOC_HUGE_FIRST);
   if (result != ACL_SUCCESS) fatal("cannot allocate device memory for a variable or a workspace");
   return pointer;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cu2asc/launch.h"
+#include "cu2asc/subnormals.h"
 #include "kernel_operator.h"
 
 #include <algorithm>

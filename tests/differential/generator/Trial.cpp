@@ -32,10 +32,11 @@ std::optional<size_t> namedKernel(const std::string &output) {
 
 void skipOptimization() { setenv("CU2ASC_UNOPTIMIZED", "1", 1); }
 
-std::optional<Failure> verify(std::span<const Kernel> kernels, const std::string &lowering, Rungs *rungs) {
+std::optional<Failure> verify(std::span<const Kernel> kernels, const std::string &lowering, Rungs *rungs,
+                              const std::string &target) {
   const ScratchFolder folder;
   const std::string source = test::writeSource(folder, "generated.cu", programOf(kernels));
-  const test::Outcome outcome = test::runWithReport({"verify", source, "--lowering=" + lowering});
+  const test::Outcome outcome = test::runWithReport({"verify", source, "--lowering=" + lowering, "--target=" + target});
   if (outcome.exitCode == 0) {
     for (const nlohmann::json &kernel : outcome.report.at("kernels")) {
       if (rungs != nullptr) ++(*rungs)[kernel.at("lowering")];
@@ -48,8 +49,8 @@ std::optional<Failure> verify(std::span<const Kernel> kernels, const std::string
     return Failure{*named, failure.kind, failure.output};
 
   const size_t half = kernels.size() / 2;
-  if (std::optional<Failure> early = verify(kernels.first(half), lowering)) return early;
-  std::optional<Failure> late = verify(kernels.subspan(half), lowering);
+  if (std::optional<Failure> early = verify(kernels.first(half), lowering, nullptr, target)) return early;
+  std::optional<Failure> late = verify(kernels.subspan(half), lowering, nullptr, target);
   if (!late) return Failure{0, failure.kind + " only with other kernels", failure.output};
   late->index += half;
   return late;

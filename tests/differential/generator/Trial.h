@@ -24,8 +24,9 @@ using Rungs = std::map<std::string, int>;
 /// Has later trials build the simulator's side without optimisation, which takes a third of the time.
 void skipOptimization();
 
-/// A trial by `cu2asc verify --lowering=LOWERING`.
-std::optional<Failure> verify(std::span<const Kernel> kernels, const std::string &lowering, Rungs *rungs = nullptr);
+/// A trial by `cu2asc verify --lowering=LOWERING --target=TARGET`.
+std::optional<Failure> verify(std::span<const Kernel> kernels, const std::string &lowering, Rungs *rungs = nullptr,
+                              const std::string &target = "a2");
 
 /// The smallest kernel found that still fails in the given kind of way.
 Kernel shrink(Kernel kernel, const std::string &kind, const Trial &trial);

@@ -7,15 +7,26 @@
 #include <functional>
 #include <type_traits>
 
+#ifndef __NPU_ARCH__
 #define __NPU_ARCH__ 2201
+#endif
+#if __NPU_ARCH__ == 3510
+#define __CCE_AICORE__ 310
+#else
 #define __CCE_AICORE__ 220
+#endif
 
+#ifdef __NPU_COMPILER_INTERNAL_PURE_SIMT__ // Pointers are generic there.
+#define __gm__
+#define __ubuf__
+#else
 #define __gm__ __attribute__((address_space(1)))
+#define __ubuf__ __attribute__((address_space(6)))
+#endif
 #define __cbuf__ __attribute__((address_space(2)))
 #define __ca__ __attribute__((address_space(3)))
 #define __cb__ __attribute__((address_space(4)))
 #define __cc__ __attribute__((address_space(5)))
-#define __ubuf__ __attribute__((address_space(6)))
 #define GM_ADDR __gm__ uint8_t *
 
 #define __aicore__ __attribute__((annotate("cu2asc.device")))
@@ -27,6 +38,18 @@
 #define __mix__(cubes, vectors) __attribute__((annotate("cu2asc.cores", cubes, vectors, 1)))
 #define __schedmode__(mode)
 #define __forceinline__ inline __attribute__((always_inline))
+
+#if __NPU_ARCH__ == 3510
+#define __simt_vf__ __attribute__((annotate("cu2asc.threads.entry"), noinline))
+#define __simt_callee__ __attribute__((annotate("cu2asc.threads")))
+#define __simd_vf__ __attribute__((annotate("cu2asc.registers.entry"), noinline))
+#define __simd_callee__ __attribute__((annotate("cu2asc.registers")))
+#define __callee__ __attribute__((annotate("cu2asc.anywhere")))
+#define __launch_bounds__(threads) __attribute__((annotate("cu2asc.bound", static_cast<int>(threads))))
+#define __maxnreg__(registers)                                                                                         \
+  __launch_bounds__((registers) <= 16 ? 2048 : (registers) <= 32 ? 1024 : (registers) <= 64 ? 512 : 256)
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#endif
 
 /// Marks the simulator's API. Inlining is what lets a report name the caller's line.
 #define CU2ASC_API inline __attribute__((always_inline))
@@ -65,7 +88,59 @@ struct CoreIdentity {
 extern CoreIdentity identity;
 
 /// Queues a kernel on a stream and gives an ACL status. `body` calls the kernel once for each core.
-int launch(std::function<void()> body, uint32_t blocks, void *stream);
+int launch(std::function<void()> body, uint64_t blocks, uint64_t dynamicBytes, void *stream);
+
+inline constexpr int32_t kWarpSize = 32;
+
+struct Extent {
+  constexpr Extent(uint32_t sizeX, uint32_t sizeY = 1, uint32_t sizeZ = 1) : x(sizeX), y(sizeY), z(sizeZ) {}
+
+  uint32_t x, y, z;
+};
+
+struct ThreadIdentity {
+  Extent thread{0}, threads{0}, block{0}, blocks{0};
+  int32_t lane = 0;
+};
+
+/// The thread that is running.
+extern ThreadIdentity threadIdentity;
+
+/// Runs `call(closure)` once for each thread, as one instruction of pipe V.
+void runThreads(void (*call)(const void *), const void *closure, Extent threads, Extent blocks) noexcept;
+
+template <class Body> CU2ASC_API void runThreads(const Body &body, Extent threads, Extent blocks) {
+  runThreads([](const void *closure) { (*static_cast<const Body *>(closure))(); }, &body, threads, blocks);
+}
+
+#ifdef __NPU_COMPILER_INTERNAL_PURE_SIMT__
+
+/// As below, for `k<<<grid, block, n, s>>>(x)`.
+template <class Call> class Launcher {
+public:
+  explicit Launcher(Call call) : call_(call) {}
+
+  Launcher &on(Extent blocks, Extent threads, uint64_t dynamicBytes = 0, void *stream = nullptr) {
+    blocks_ = blocks;
+    threads_ = threads;
+    dynamicBytes_ = dynamicBytes;
+    stream_ = stream;
+    return *this;
+  }
+
+  template <class... Arguments> CU2ASC_API int operator()(Arguments... arguments) const {
+    return launch([*this, arguments...] { runThreads([&] { call_(arguments...); }, threads_, blocks_); },
+                  uint64_t{blocks_.x} * blocks_.y * blocks_.z, dynamicBytes_, stream_);
+  }
+
+private:
+  Call call_;
+  Extent blocks_{0}, threads_{0};
+  uint64_t dynamicBytes_ = 0;
+  void *stream_ = nullptr;
+};
+
+#else
 
 /// Host code holds device addresses in plain pointers.
 template <class T> T kernelArgument(T value) { return value; }
@@ -77,21 +152,27 @@ template <class Call> class Launcher {
 public:
   explicit Launcher(Call call) : call_(call) {}
 
-  template <class Unused = int> Launcher &on(uint32_t blocks, Unused = {}, void *stream = nullptr) {
+  /// Older code passes a null pointer in place of the bytes of dynamic UB.
+  template <class Bytes = int> Launcher &on(uint32_t blocks, Bytes dynamicBytes = {}, void *stream = nullptr) {
     blocks_ = blocks;
+    if constexpr (std::is_integral_v<Bytes>) dynamicBytes_ = dynamicBytes;
     stream_ = stream;
     return *this;
   }
 
   template <class... Arguments> CU2ASC_API int operator()(Arguments... arguments) const {
-    return launch([call = call_, arguments...] { call(kernelArgument(arguments)...); }, blocks_, stream_);
+    return launch([call = call_, arguments...] { call(kernelArgument(arguments)...); }, blocks_, dynamicBytes_,
+                  stream_);
   }
 
 private:
   Call call_;
   uint32_t blocks_ = 0;
+  uint64_t dynamicBytes_ = 0;
   void *stream_ = nullptr;
 };
+
+#endif
 
 /// Two parameters keep these less specialised than `std::min` or a program's own, so that no call is ambiguous.
 template <class A, class B> using SameScalar = std::enable_if_t<std::is_same_v<A, B> && !std::is_class_v<A>, A>;
@@ -101,6 +182,15 @@ template <class A, class B> using SameScalar = std::enable_if_t<std::is_same_v<A
 inline const int64_t &block_idx = cu2asc::sim::identity.block;
 inline const int64_t &block_num = cu2asc::sim::identity.blocks;
 inline const int32_t &g_coreType = cu2asc::sim::identity.coreType;
+
+#if __NPU_ARCH__ == 3510
+using dim3 = cu2asc::sim::Extent;
+inline const dim3 &threadIdx = cu2asc::sim::threadIdentity.thread;
+inline const dim3 &blockDim = cu2asc::sim::threadIdentity.threads;
+inline const dim3 &blockIdx = cu2asc::sim::threadIdentity.block;
+inline const dim3 &gridDim = cu2asc::sim::threadIdentity.blocks;
+inline constexpr int32_t warpSize = cu2asc::sim::kWarpSize;
+#endif
 
 namespace cu2asc::sim::builtins {
 

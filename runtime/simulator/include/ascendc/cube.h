@@ -16,6 +16,7 @@ struct ResultPlace {
 void copyToFractals(const Local &to, Global from, const AscendC::Nd2NzParams &params) noexcept;
 void loadFractals(const Local &to, const Local &from, const AscendC::LoadData2DParams &params) noexcept;
 void loadFractals(const Local &to, Global from, const AscendC::LoadData2DParams &params) noexcept;
+void loadRectangle(const Local &to, const Local &from, const AscendC::LoadData2DParamsV2 &params) noexcept;
 void loadTransposed(const Local &to, const Local &from, const AscendC::LoadData2dTransposeParams &params) noexcept;
 void loadWindows(const Local &to, const Local &from, const AscendC::FeatureWindow &params, uint64_t padding) noexcept;
 void loadSparse(const Local &to, const Local &from, const Local &indices,
@@ -57,6 +58,12 @@ template <class T>
 CU2ASC_API void LoadData(const LocalTensor<T> &dst, const GlobalTensor<T> &src, const LoadData2DParams &params) {
   sim::loadFractals(dst.local, src.global(), params);
 }
+#if __NPU_ARCH__ == 3510
+template <class T>
+CU2ASC_API void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> &src, const LoadData2DParamsV2 &params) {
+  sim::loadRectangle(dst.local, src.local, params);
+}
+#endif
 template <class T> CU2ASC_API void LoadData(const LocalTensor<T> &dst, const LocalTensor<T> &src,
                                             const LoadData3DParamsV2<PrimT<T>> &params) {
   sim::loadWindows(dst.local, src.local, params, sim::bitsOf(params.padValue));

@@ -41,6 +41,17 @@ struct LoadData2DParams {
 };
 using LoadData2dParams = LoadData2DParams;
 
+/// For a matrix in L1: `m` counts fractals down it, and `k` blocks along it. A stride is in fractals, from one block of
+/// `k` to the next.
+struct LoadData2DParamsV2 {
+  uint32_t mStartPosition = 0, kStartPosition = 0;
+  uint16_t mStep = 0, kStep = 0;
+  int32_t srcStride = 0;
+  uint16_t dstStride = 0;
+  bool ifTranspose = false;
+  uint8_t sid = 0;
+};
+
 struct LoadData2dTransposeParams {
   LoadData2dTransposeParams() = default;
   CU2ASC_API LoadData2dTransposeParams(uint16_t start, uint8_t repeats, uint16_t stride, uint16_t gap,

@@ -79,6 +79,8 @@ uint32_t createPool(uint32_t parent, TPosition position, uint32_t bytes, uint32_
 void resetPool(uint32_t pool) noexcept;
 Local createBuffer(uint32_t pool, TPosition position, uint32_t bytes) noexcept;
 Local placeTensor(TPosition position, uint32_t address, uint64_t bytes) noexcept;
+/// From a `__ubuf__` pointer to the end of what the kernel has declared.
+Local pointedAt(uintptr_t pointer, DataType type) noexcept;
 Local unusedMemory(TPosition position) noexcept;
 uint32_t createQueue(uint32_t earlier, uint32_t pool, TPosition from, TPosition to, int depth, int buffers,
                      uint32_t bytes) noexcept;
@@ -106,6 +108,8 @@ AscendC::TTagType &userTag(const Local &tensor) noexcept;
 void setFlag(HardEvent event, int id) noexcept;
 void waitFlag(HardEvent event, int id) noexcept;
 void pipeBarrier(pipe_t pipe) noexcept;
+void lockMutex(pipe_t pipe, uint32_t id, bool locks) noexcept;
+void dataBarrier() noexcept;
 void resetModes() noexcept;
 void syncAll(bool vectorCoresOnly) noexcept;
 void syncAllThroughMemory(Global workspace, int cores) noexcept;
@@ -153,6 +157,7 @@ void copyToTable(const Local &to, const Local &from, const Bursts &bursts) noexc
 void fillGlobal(Global to, DataType type, uint64_t count, uint64_t value) noexcept;
 void setAtomicMode(AtomicMode mode, DataType type) noexcept;
 void setAtomicType(DataType type) noexcept;
+[[noreturn]] void badStride(uint64_t stride, uint64_t bytes) noexcept;
 void setPadValue(uint64_t value) noexcept;
 
 // The vector unit.

@@ -90,7 +90,9 @@ inline uint64_t g_tilingKey = 0;
 CU2ASC_API GM_ADDR GetSysWorkSpacePtr() { return reinterpret_cast<GM_ADDR>(cu2asc::sim::systemWorkspace()); }
 
 enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
-CU2ASC_API void dsb(mem_dsb_t) { AscendC::DataSyncBarrier<AscendC::MemDsbT::ALL>(); }
+CU2ASC_API void dsb(mem_dsb_t memory) {
+  if (memory != DSB_UB) cu2asc::sim::dataBarrier();
+}
 CU2ASC_API void dcci(const __gm__ void *address, uint64_t wholeCache, uint64_t target = 0) {
   if (target != static_cast<uint64_t>(AscendC::DcciDst::CACHELINE_UB))
     cu2asc::sim::cleanAndInvalidate({reinterpret_cast<uintptr_t>(address)}, wholeCache != 0);

@@ -9,8 +9,9 @@ template <HardEvent Event> CU2ASC_API void SetFlag(int32_t id) { sim::setFlag(Ev
 template <HardEvent Event> CU2ASC_API void WaitFlag(int32_t id) { sim::waitFlag(Event, id); }
 template <pipe_t Pipe> CU2ASC_API void PipeBarrier() { sim::pipeBarrier(Pipe); }
 
-/// Scalar accesses run in order here, so there is nothing to wait for.
-template <MemDsbT> CU2ASC_API void DataSyncBarrier() {}
+template <MemDsbT Memory> CU2ASC_API void DataSyncBarrier() {
+  if (Memory != MemDsbT::UB) sim::dataBarrier();
+}
 
 template <pipe_t From, pipe_t To> class TQueSync {
 public:

@@ -136,6 +136,51 @@ CU2ASC_WITH_SCALAR(ShiftRight)
 CU2ASC_WITH_SCALAR(LeakyRelu)
 #undef CU2ASC_WITH_SCALAR
 
+#if __NPU_ARCH__ == 3510
+// These four take subnormals for 0, unless a configuration says otherwise.
+enum class DivAlgo {
+  INTRINSIC,
+  DIFF_COMPENSATION,
+  PRECISION_1ULP_FTZ_TRUE,
+  PRECISION_0ULP_FTZ_TRUE,
+  PRECISION_0ULP_FTZ_FALSE,
+  PRECISION_1ULP_FTZ_FALSE
+};
+enum class SqrtAlgo {
+  INTRINSIC,
+  FAST_INVERSE,
+  PRECISION_1ULP_FTZ_TRUE,
+  PRECISION_0ULP_FTZ_FALSE,
+  PRECISION_1ULP_FTZ_FALSE
+};
+enum class ExpAlgo { INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE };
+enum class LnAlgo { INTRINSIC, PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE };
+
+struct DivConfig {
+  DivAlgo algo = DivAlgo::INTRINSIC;
+};
+template <class T, const DivConfig &Config>
+CU2ASC_API void Div(const LocalTensor<T> &dst, const LocalTensor<T> &a, const LocalTensor<T> &b, const int32_t &count) {
+  const sim::Operand first{a.local, 1, 8}, second{b.local, 1, 8};
+  sim::elementwise(sim::Operation::Div, sim::counted(count), {dst.local, 1, 8}, &first, &second, 0,
+                   Config.algo >= DivAlgo::PRECISION_0ULP_FTZ_FALSE);
+}
+
+#define CU2ASC_CONFIGURED(Name, firstExact)                                                                            \
+  struct Name##Config {                                                                                                \
+    Name##Algo algo = Name##Algo::INTRINSIC;                                                                           \
+  };                                                                                                                   \
+  template <class T, const Name##Config &Config>                                                                       \
+  CU2ASC_API void Name(const LocalTensor<T> &dst, const LocalTensor<T> &src, const int32_t &count) {                   \
+    sim::unary(sim::Operation::Name, sim::counted(count), dst.local, src.local, {}, 0,                                 \
+               Config.algo >= Name##Algo::firstExact);                                                                 \
+  }
+CU2ASC_CONFIGURED(Exp, PRECISION_1ULP_FTZ_FALSE)
+CU2ASC_CONFIGURED(Ln, PRECISION_1ULP_FTZ_FALSE)
+CU2ASC_CONFIGURED(Sqrt, PRECISION_0ULP_FTZ_FALSE)
+#undef CU2ASC_CONFIGURED
+#endif
+
 template <class T, class U>
 CU2ASC_API void Axpy(const LocalTensor<T> &dst, const LocalTensor<U> &src, const U &scalar, const int32_t &count) {
   sim::unary(sim::Operation::Axpy, sim::counted(count), dst.local, src.local, {}, sim::bitsOf(scalar));

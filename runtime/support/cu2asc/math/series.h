@@ -2,6 +2,8 @@
 ///
 /// The library's functions take `kBits`, the precision to work to. It is about eleven bits more than the result has,
 /// so nearly every result is the correctly rounded one, and equal to the reference's.
+///
+/// Tables are local to their functions, since a SIMT function cannot index a global one.
 #pragma once
 
 #include "cu2asc/math/extended.h"

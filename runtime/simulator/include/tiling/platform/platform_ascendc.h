@@ -6,7 +6,7 @@
 namespace platform_ascendc {
 
 enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM };
-enum class SocVersion { ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B };
+enum class SocVersion { ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND950 };
 
 class PlatformAscendC {
 public:
@@ -15,7 +15,7 @@ public:
   uint32_t GetCoreNumAiv() const;
   void GetCoreMemSize(const CoreMemType &memory, uint64_t &bytes) const;
   uint32_t GetLibApiWorkSpaceSize() const;
-  SocVersion GetSocVersion() const { return SocVersion::ASCEND910B; }
+  SocVersion GetSocVersion() const;
 };
 
 class PlatformAscendCManager {

@@ -1,0 +1,1 @@
+cu2asc_test(ascend950 LINKS cu2asc_differential)

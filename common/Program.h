@@ -29,6 +29,7 @@ struct Program {
   std::optional<Torch> torch;             ///< Set for a PyTorch extension.
   std::vector<std::string> undefinitions; ///< Macros that would otherwise be predefined.
   std::vector<std::string> dtypes;        ///< The floating types to translate kernels for; empty for all.
+  bool isPureSimt = false;                ///< Of Ascend C: the vendor's `--enable-simt`.
 };
 
 } // namespace cu2asc

@@ -2,6 +2,7 @@
 
 #include "common/Files.h"
 #include "common/Resources.h"
+#include "translator/target/Target.h"
 
 namespace cu2asc {
 namespace {
@@ -47,6 +48,13 @@ std::string targetName(const Program &program) {
 } // namespace
 
 std::string buildFileText(const Program &program, const BuildNeeds &needs) {
+  const Target target = loadTarget(program.target);
+  std::string simulatorFlags = program.target == Program().target ? "" : " --npu-arch=" + target.architecture;
+  std::string compilerFlags;
+  for (const std::string &flag : target.compilerFlags) {
+    simulatorFlags += " " + flag;
+    compilerFlags += "\n  $<$<COMPILE_LANGUAGE:ASC>:" + flag + ">";
+  }
   const std::map<std::string, std::string> values = {
       {"NAME", targetName(program)},
       {"SOURCES", list(program.sources)},
@@ -55,7 +63,9 @@ std::string buildFileText(const Program &program, const BuildNeeds &needs) {
       {"PACKAGES", list(needs.packages)},
       {"STANDARD", std::to_string(program.torch.value_or(Torch()).standard)},
       {"IS_EXECUTABLE", needs.isExecutable ? "ON" : "OFF"},
-      {"ARCHITECTURE", program.target == "950" ? "dav-3510" : "dav-2201"}};
+      {"ARCHITECTURE", target.architecture},
+      {"SIMULATOR_FLAGS", simulatorFlags},
+      {"COMPILER_FLAGS", compilerFlags}};
   const std::string pattern =
       readFile(sharePath("runtime/project") / (program.torch ? "TorchExtension.txt.in" : "CMakeLists.txt.in")).value();
   std::string text;

@@ -57,7 +57,8 @@ void buildOnReference(const Program &program, const fs::path &module, Diagnostic
 }
 
 void buildOnSimulator(const Program &program, const fs::path &module, Diagnostics &diagnostics) {
-  simulator::CompileOptions options{.flags = cuda::torchArguments(program)};
+  simulator::CompileOptions options{
+      .flags = cuda::torchArguments(program), .target = program.target, .flushesSubnormals = false};
   options.flags.insert(options.flags.end(), {"-isystem", sharePath("runtime/torch/include").string()});
   for (const fs::path &folder : program.includeFolders)
     options.flags.push_back("-I" + fs::absolute(folder).lexically_normal().string());

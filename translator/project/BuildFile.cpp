@@ -63,6 +63,7 @@ std::string buildFileText(const Program &program, const BuildNeeds &needs) {
       {"PACKAGES", list(needs.packages)},
       {"STANDARD", std::to_string(program.torch.value_or(Torch()).standard)},
       {"IS_EXECUTABLE", needs.isExecutable ? "ON" : "OFF"},
+      {"TARGET", program.target},
       {"ARCHITECTURE", target.architecture},
       {"SIMULATOR_FLAGS", simulatorFlags},
       {"COMPILER_FLAGS", compilerFlags}};

@@ -2,6 +2,7 @@
 #include "translator/ir/Build.h"
 #include "translator/passes/Passes.h"
 #include "translator/scalar/Steps.h"
+#include "translator/scalar/ThreadLevel.h"
 
 #include <llvm/ADT/MapVector.h>
 
@@ -13,16 +14,6 @@ using Kind = Stmt::Kind;
 
 bool synchronizes(const Stmt &stmt) {
   return anyStmt(stmt, [](const Stmt &inner) { return inner.isCollective(); });
-}
-
-/// What is assigned inside a branch or loop that one thread runs by itself cannot be done once for the block.
-void findThreadLevel(const Block &block, VariableSet &variables) {
-  for (const Stmt &stmt : block) {
-    if (!synchronizes(stmt) && !stmt.is(Kind::Assign)) variables.set_union(variablesAssigned(stmt));
-    if (!synchronizes(stmt)) continue;
-    findThreadLevel(stmt.body, variables);
-    findThreadLevel(stmt.otherwise, variables);
-  }
 }
 
 /// One loop over the threads, with the uniform assignments that can stand before and after it.
@@ -80,7 +71,7 @@ public:
             [wholeGrid](const Expr &node) {
               return isThreadPosition(node) || node.op == Op::Load || (wholeGrid && isBlockPosition(node));
             },
-            threadLevel(kernel.body)) {}
+            threadLevelVariables(kernel.body, synchronizes)) {}
 
   void run(llvm::function_ref<ExprPtr(const Variable &)> slotFor) {
     kernel_.body = lower(std::move(kernel_.body), nullptr, nullptr);
@@ -91,12 +82,6 @@ public:
 
 private:
   using Ending = llvm::function_ref<void(Stretch &)>;
-
-  static VariableSet threadLevel(const Block &body) {
-    VariableSet variables;
-    findThreadLevel(body, variables);
-    return variables;
-  }
 
   /// Which threads take a path, and whether any does.
   struct Mask {

@@ -1,4 +1,5 @@
 #include "translator/ir/Build.h"
+#include "translator/scalar/ThreadLevel.h"
 #include "translator/simt/Steps.h"
 
 namespace cu2asc::simt {
@@ -16,22 +17,6 @@ bool isUnsteady(const Expr &node) {
   return isThreadPosition(node) || node.op == Op::Load || node.op == Op::Target || mayDivideByZero;
 }
 
-/// What is assigned in a branch or loop without a barrier, which only active threads run.
-void findThreadLevel(const Block &block, VariableSet &variables) {
-  for (const Stmt &stmt : block) {
-    if (!synchronizes(stmt) && !stmt.is(Kind::Assign)) variables.set_union(variablesAssigned(stmt));
-    if (!synchronizes(stmt)) continue;
-    findThreadLevel(stmt.body, variables);
-    findThreadLevel(stmt.otherwise, variables);
-  }
-}
-
-VariableSet threadLevel(const Block &body) {
-  VariableSet variables;
-  findThreadLevel(body, variables);
-  return variables;
-}
-
 /// The last barrier keeps a quick thread from clearing the word again before a slow one has read it.
 Block tally(const Variable *result, const ExprPtr &word, ExprPtr votes, Stmt vote) {
   const Stmt barrier = effect(Effect::Barrier);
@@ -47,7 +32,7 @@ class Converger {
 public:
   Converger(const Kernel &kernel, NewSharedWord newWord)
       : kernel_(kernel), newWord_(newWord), inBlock_(uniformityInBlock(kernel)),
-        steady_(kernel.body, isUnsteady, threadLevel(kernel.body)) {}
+        steady_(kernel.body, isUnsteady, scalar::threadLevelVariables(kernel.body, synchronizes)) {}
 
   /// `active` is null where every thread is. Inactive threads keep up with the steady variables, so that a loop on
   /// those needs no vote.

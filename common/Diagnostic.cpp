@@ -60,6 +60,8 @@ void Diagnostics::append(const Diagnostics &other) {
   for (const Diagnostic &diagnostic : other.all_) add(diagnostic);
 }
 
+bool Diagnostics::has(std::string_view id) const { return std::ranges::count(all_, id, &Diagnostic::id) != 0; }
+
 bool Diagnostics::hasErrors() const {
   return std::ranges::any_of(all_, [](const Diagnostic &diagnostic) {
     return findDiagnosticKind(diagnostic.id)->severity == Severity::Error;

@@ -57,6 +57,7 @@ public:
   void add(std::string id, SourcePlace place, std::string message);
   void append(const Diagnostics &other);
 
+  bool has(std::string_view id) const;
   bool hasErrors() const;
   const std::vector<Diagnostic> &all() const { return all_; }
 

@@ -26,11 +26,14 @@ std::error_code writeFile(const fs::path &path, std::string_view bytes) {
   return error;
 }
 
-fs::path fromWorkingFolder(const fs::path &path) {
-  const fs::path absolute = fs::absolute(path).lexically_normal();
-  const fs::path relative = absolute.lexically_relative(fs::current_path());
+fs::path normalPath(const fs::path &path) { return fs::absolute(path).lexically_normal(); }
+
+fs::path fromFolder(const fs::path &folder, const fs::path &path) {
+  const fs::path absolute = normalPath(path), relative = absolute.lexically_relative(folder);
   return relative.empty() || *relative.begin() == ".." ? absolute : relative;
 }
+
+fs::path fromWorkingFolder(const fs::path &path) { return fromFolder(fs::current_path(), path); }
 
 ScratchFolder::ScratchFolder() {
   llvm::SmallString<128> made;

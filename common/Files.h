@@ -14,7 +14,11 @@ std::optional<std::string> readFile(const std::filesystem::path &path);
 /// Writes the bytes, making parent folders as needed.
 [[nodiscard]] std::error_code writeFile(const std::filesystem::path &path, std::string_view bytes);
 
-/// The path from the working folder if it lies there, and else the absolute path.
+/// Absolute, and without `.` or `..`. Links are not followed.
+std::filesystem::path normalPath(const std::filesystem::path &path);
+
+/// The path from the absolute `folder` if it lies there, and else the absolute path.
+std::filesystem::path fromFolder(const std::filesystem::path &folder, const std::filesystem::path &path);
 std::filesystem::path fromWorkingFolder(const std::filesystem::path &path);
 
 /// A fresh folder under the system's temporary folder, removed with everything in it on destruction.

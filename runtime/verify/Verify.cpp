@@ -12,10 +12,6 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-bool hasDiagnostic(const Diagnostics &diagnostics, std::string_view id) {
-  return std::ranges::count(diagnostics.all(), id, &Diagnostic::id) != 0;
-}
-
 std::string lastLineOf(const Recording &run) {
   const llvm::StringRef text = llvm::StringRef(run.errors.empty() ? run.output : run.errors).rtrim();
   return text.empty() ? "" : "; it last printed \"" + text.substr(text.rfind('\n') + 1).take_front(200).str() + '"';
@@ -140,7 +136,7 @@ private:
   }
 
   void rejectBuild(const Candidate &candidate, const Diagnostics &errors) {
-    if (hasDiagnostic(errors, "device-language"))
+    if (errors.has("device-language"))
       outcome_.report.verdict = Verdict::Fault;
     else if (candidate.isFresh && llvm::none_of(candidate.kernels, std::mem_fn(&KernelReport::isHandWritten)))
       diagnostics().add("internal-error", {}, "the translation does not build");

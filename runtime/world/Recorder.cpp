@@ -198,7 +198,7 @@ void observeEnd(const Allocation &allocation) {
 void recordLaunch(const Launch &launch) {
   record(launch);
   // For a module in a Python process, where no tool is there to report.
-  if (const char *path = std::getenv("CU2ASC_LAUNCH_LOG"); path && launch.cores != 0)
+  if (const char *path = std::getenv("CU2ASC_LAUNCH_LOG"); path && launch.cores != 0 && settings().journal.empty())
     std::ofstream(path, std::ios::app) << launch.kernel << ' ' << launch.cores << ' ' << launch.estimatedMicroseconds
                                        << ' ' << launch.launchMicroseconds << '\n';
   const std::uint64_t number = ++launches;

@@ -72,6 +72,36 @@ TEST_F(HostEdits, LeaveTheUsersOwnNamesAlone) {
   EXPECT_THAT(text, HasSubstr(own + "cu2asc::HostHalf h; cu2asc::Dim3 g;"));
 }
 
+TEST_F(HostEdits, RenameGlobalNamesThatAscendHasToo) {
+  write("event_t.h", "struct event_t { int block_num; };\nnamespace own { int pipe_t = 1; }\n");
+  write("main.cu", R"(#include <cstdio>
+#include <event_t.h>
+#include <cuda_bf16.h>
+using bfloat16_t = __nv_bfloat16;
+enum Mode { PIPE_V = 3, PIPE_V_ = 4 };
+namespace { int block_idx = 5; }
+__global__ void k(event_t *e, bfloat16_t more) { e[threadIdx.x].block_num = PIPE_V * PIPE_V_ + __bfloat162float(more); }
+int main() {
+  event_t *e;
+  cudaMallocManaged(&e, 8);
+  k<<<1, 2>>>(e, __float2bfloat16(block_idx + own::pipe_t));
+  cudaDeviceSynchronize();
+  printf("%d", e[1].block_num);
+})");
+  EXPECT_THAT(translate({"-I", in}).linesOf("renamed"), testing::UnorderedElementsAre(1, 4, 5, 6));
+  EXPECT_THAT(output("event_t.h"), AllOf(HasSubstr("struct event_t_ { int block_num; };"), HasSubstr("pipe_t = 1")));
+  EXPECT_EQ(printed(), "18");
+}
+
+TEST_F(HostEdits, RefuseAHeaderThatMacrosMakeIntoTwoKernels) {
+  write("kernel.h", "__global__ void NAME(int *v) { *v = VALUE; }\n");
+  write("main.cu", "#define NAME one\n#define VALUE 1\n#include \"kernel.h\"\n#undef NAME\n#undef VALUE\n"
+                   "#define NAME two\n#define VALUE 2\n#include \"kernel.h\"\nint main() { one<<<1, 1>>>(0); }\n");
+  const Outcome outcome = translate();
+  EXPECT_EQ(outcome.exitCode, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("'one' shares its text with"));
+}
+
 TEST_F(HostEdits, RemoveDeviceFunctionsWithTheirComments) {
   EXPECT_THAT(translated("int a;\n\n/// Gone.\ntemplate <class T>\n__device__ T f(T x) { return x; }\n\nint b;\n"),
               testing::EndsWith("int a;\n\nint b;\n"));

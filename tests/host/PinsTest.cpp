@@ -146,6 +146,27 @@ int main() {
     EXPECT_THAT(printed({flag}), HasSubstr(kStale)) << flag;
 }
 
+TEST_F(Pins, AnotherHeadForTheSameBodyIsBarred) {
+  translated(R"(#include <cstdio>
+#ifdef WIDE
+__global__ void k(int *v, long n) {
+#else
+__global__ void k(int *v, short n) {
+#endif
+  *v = sizeof n;
+}
+int main() {
+  int *v;
+  cudaMallocManaged(&v, 4);
+  k<<<1, 1>>>(v, 0);
+  cudaDeviceSynchronize();
+  printf("%d", *v);
+}
+)");
+  EXPECT_EQ(printed(), "2");
+  EXPECT_THAT(printed({"-DWIDE"}), HasSubstr(kStale));
+}
+
 TEST_F(Pins, AKernelInAnInactiveBranchIsTranslatedOrBarred) {
   const char *source = R"(#include <cstdio>
 #ifdef EXTRA

@@ -23,6 +23,12 @@ TEST_F(Ci, AnOverrideSurvivesRetranslationAndIsVerified) {
   EXPECT_THAT('\n' + wrong.err, ContainsRegex("\noverrides/saxpy.asc:[0-9]+:.*error"));
 }
 
+TEST_F(Ci, ALaunchLogIsNoResultOfTheProgram) {
+  const Outcome outcome =
+      shell("CU2ASC_LAUNCH_LOG=log cu2asc verify '" + sourcePath("samples/vector_add").string() + "'");
+  EXPECT_EQ(outcome.exitCode, 0) << outcome.err;
+}
+
 TEST_F(Ci, AnOverrideStandsInForARefusedKernel) {
   write("main.cu", replaced(kScaleProgram, "v[i] = v[i] * 3.0f;",
                             "{ float *own = new float(3); v[i] = v[i] * *own; delete own; }"));

@@ -133,7 +133,7 @@ std::vector<fs::path> sourcesToTry(const std::string &function, const Program &p
 } // namespace
 
 std::string includeLine(const fs::path &source) {
-  const std::string path = fs::absolute(source).lexically_normal().string();
+  const std::string path = normalPath(source).string();
   if (path.find_first_of("\"\n\r") != std::string::npos)
     throw BadCase("a case includes its source, so the source's path cannot hold a quote or a line break");
   return "#include \"" + path + "\"\n";

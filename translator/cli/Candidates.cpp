@@ -4,18 +4,18 @@
 #include "translator/host/Includes.h"
 #include "translator/project/Inputs.h"
 #include "translator/project/Manifest.h"
+#include "translator/report/Diff.h"
+#include "translator/report/SideBySide.h"
 
 namespace cu2asc::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-fs::path normal(const fs::path &path) { return fs::absolute(path).lexically_normal(); }
-
 /// The folder mirrors some folder above the source, so the longest tail of the source's path that it has is the one.
 std::optional<fs::path> counterpartIn(const fs::path &folder, const fs::path &source) {
   std::error_code ignored;
-  const fs::path whole = host::outputName(normal(source)).relative_path();
+  const fs::path whole = host::outputName(normalPath(source)).relative_path();
   for (auto first = whole.begin(); first != whole.end(); ++first) {
     fs::path path = folder;
     for (const fs::path &part : llvm::make_range(first, whole.end())) path /= part;
@@ -58,6 +58,16 @@ std::optional<verify::Candidate> readCandidate(const fs::path &folder, Program f
   return verify::Candidate{*program, manifest ? manifest->kernels : std::vector<KernelReport>()};
 }
 
+/// Quotes a line of a file that will be gone, at the CUDA statement that it was made from if that is known.
+std::optional<RelatedPlace> originOf(const OutputFile &file, unsigned line) {
+  const std::vector<std::string_view> lines = linesOf(file.bytes);
+  if (line == 0 || line > lines.size()) return std::nullopt;
+  RelatedPlace origin{{}, "the translation has: " + llvm::StringRef(lines[line - 1]).trim().take_front(200).str()};
+  const unsigned sourceLine = generatedOrigins(file)[line - 1].value_or(0);
+  if (sourceLine != 0) origin.place = {fromWorkingFolder(file.source), sourceLine};
+  return origin;
+}
+
 } // namespace
 
 std::optional<verify::Candidate> Candidates::translateAfresh(const Program &original, const TranslateOptions &options,
@@ -84,7 +94,7 @@ std::optional<verify::Candidate> Candidates::readUsers(const std::vector<fs::pat
     const std::optional<fs::path> counterpart = counterpartIn(options_.against, source);
     if (!counterpart) continue;
     files_.push_back(
-        {counterpart->lexically_relative(options_.against), readFile(*counterpart).value_or(""), normal(source)});
+        {counterpart->lexically_relative(options_.against), readFile(*counterpart).value_or(""), normalPath(source)});
     // The manifest has places from the root of the sources, which need not be the working folder.
     for (KernelReport &kernel : candidate->kernels)
       if (host::outputName(kernel.place.file) == files_.back().path) kernel.place.file = source.string();
@@ -106,7 +116,7 @@ std::optional<verify::Candidate> Candidates::ofHarness(const Program &original, 
   options.keepGoing = !options_.against.empty(); // Only the harness is then wanted of the translation.
   Diagnostics found;
   const std::optional<verify::Candidate> fresh = translateAfresh(original, options, found);
-  const fs::path harness = normal(original.sources.front());
+  const fs::path harness = normalPath(original.sources.front());
   std::erase_if(files_, [&](const OutputFile &file) { return file.source == harness; });
   if (!fresh || options_.against.empty()) {
     // The program's other kernels are beside the point.
@@ -125,12 +135,13 @@ std::optional<verify::Candidate> Candidates::ofHarness(const Program &original, 
   if (!candidate || !counterpart) return std::nullopt;
   // The harness includes the fresh translation of the subject, so that file is made to lead to the user's.
   const auto mirrored = [&](const fs::path &source) {
-    return scratch_ / host::outputName(normal(source)).relative_path();
+    return scratch_ / host::outputName(normalPath(source)).relative_path();
   };
   if (const std::error_code error = writeFile(mirrored(subject), cases::includeLine(*counterpart)))
     throw std::system_error(error);
   Program &program = candidate->program;
-  std::erase_if(program.sources, [&](const fs::path &source) { return normal(source) == normal(*counterpart); });
+  std::erase_if(program.sources,
+                [&](const fs::path &source) { return normalPath(source) == normalPath(*counterpart); });
   program.sources.push_back(mirrored(harness));
   program.includeFolders.push_back(options_.against);
   program.includeFolders.push_back(scratch_.path());
@@ -138,24 +149,31 @@ std::optional<verify::Candidate> Candidates::ofHarness(const Program &original, 
   return candidate;
 }
 
+std::optional<RelatedPlace> Candidates::relocate(SourcePlace &place) const {
+  if (!place.file.starts_with('/')) return std::nullopt;
+  const fs::path path = fromFolder(normalPath(scratch_.path()), place.file);
+  const auto file = std::ranges::find(files_, path, &OutputFile::path);
+  if (path.is_absolute()) {
+    place.file = fromWorkingFolder(path);
+  } else if (file != files_.end() && !file->source.empty() && readFile(file->source) == file->bytes) {
+    place.file = fromWorkingFolder(file->source);
+  } else {
+    place.file = "<translation>" / path;
+    if (file != files_.end()) return originOf(*file, place.line);
+  }
+  return std::nullopt;
+}
+
 void Candidates::relocate(Report &report) const {
-  std::map<fs::path, fs::path> originals;
-  for (const OutputFile &file : files_)
-    if (!file.source.empty() && readFile(file.source) == file.bytes)
-      originals[normal(scratch_ / file.path)] = file.source;
-  const auto move = [&](SourcePlace &place) {
-    if (!place.file.starts_with('/')) return;
-    const auto original = originals.find(normal(place.file));
-    place.file = fromWorkingFolder(original == originals.end() ? fs::path(place.file) : original->second);
-  };
   Diagnostics moved;
   for (Diagnostic diagnostic : report.diagnostics.all()) {
-    move(diagnostic.place);
-    for (RelatedPlace &related : diagnostic.related) move(related.place);
+    const std::optional<RelatedPlace> origin = relocate(diagnostic.place);
+    for (RelatedPlace &related : diagnostic.related) relocate(related.place);
+    if (origin) diagnostic.related.push_back(*origin);
     moved.add(std::move(diagnostic));
   }
   report.diagnostics = std::move(moved);
-  for (KernelReport &kernel : report.kernels) move(kernel.place);
+  for (KernelReport &kernel : report.kernels) relocate(kernel.place);
 }
 
 } // namespace cu2asc::cli

@@ -19,10 +19,12 @@ public:
   /// The user's files, each with its translation.
   const std::vector<OutputFile> &files() const { return files_; }
 
-  /// Moves places in our copies of the user's files, such as overrides, to the files themselves.
+  /// Takes places out of the temporary folder: to the user's own file for a copy, such as an override, and else to
+  /// `<translation>/`.
   void relocate(Report &report) const;
 
 private:
+  std::optional<RelatedPlace> relocate(SourcePlace &place) const;
   std::optional<verify::Candidate> translateAfresh(const Program &original, const TranslateOptions &options,
                                                    Diagnostics &diagnostics);
   std::optional<verify::Candidate> readUsers(const std::vector<std::filesystem::path> &originals,

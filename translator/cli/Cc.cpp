@@ -58,7 +58,7 @@ void addFlag(Build &build, const std::string &flag, Diagnostics &diagnostics) {
   } else if (rest.consume_front("-o")) {
     build.output = rest.str();
   } else if (rest.consume_front("-I")) {
-    build.options.flags.push_back("-I" + fs::absolute(rest.str()).lexically_normal().string());
+    build.options.flags.push_back("-I" + normalPath(rest.str()).string());
   } else if (startsWithAny(flag, {"-l", "-L", "-Wl,", "-pthread", "-rdynamic"})) {
     build.linkInputs.push_back(flag);
   } else if (!flag.starts_with("-W")) {

@@ -60,8 +60,7 @@ void buildOnSimulator(const Program &program, const fs::path &module, Diagnostic
   simulator::CompileOptions options{
       .flags = cuda::torchArguments(program), .target = program.target, .flushesSubnormals = false};
   options.flags.insert(options.flags.end(), {"-isystem", sharePath("runtime/torch/include").string()});
-  for (const fs::path &folder : program.includeFolders)
-    options.flags.push_back("-I" + fs::absolute(folder).lexically_normal().string());
+  for (const fs::path &folder : program.includeFolders) options.flags.push_back("-I" + normalPath(folder).string());
   for (const std::string &definition : program.definitions) options.flags.push_back("-D" + definition);
   options.isLeftAlone = [&](const std::string &path) { return cuda::isTorchFile(program, path); };
   options.adapt = [](std::string text) { return respellForCpuTensors(std::move(text), TorchDevice::Npu); };

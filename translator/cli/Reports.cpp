@@ -70,8 +70,7 @@ int writeReports(const std::vector<CheckResult> &results, const ReportPaths &pat
   write(paths.sarif, [&] { return sarifText(results, CU2ASC_VERSION, paths.startingFolder); });
   printDiagnostics(std::cerr, failures);
   for (const CheckResult &result : results)
-    if (std::ranges::count(result.report.diagnostics.all(), "internal-error", &Diagnostic::id) != 0)
-      return kExitInternalError;
+    if (result.report.diagnostics.has("internal-error")) return kExitInternalError;
   return exitCode(failures.hasErrors() ? Verdict::Refused : worstOf(results));
 }
 

@@ -44,8 +44,7 @@ bool build(const Program &program, const fs::path &executable, Report &report) {
   if (!isAscend(program)) return reference::build(program, respellCuda, executable, report.diagnostics).has_value();
   report.kernels = kernelsOfTranslation(program);
   if (buildForSimulator(program, executable, report.diagnostics)) return true;
-  if (std::ranges::count(report.diagnostics.all(), "device-language", &Diagnostic::id) != 0)
-    report.verdict = Verdict::Fault;
+  if (report.diagnostics.has("device-language")) report.verdict = Verdict::Fault;
   return false;
 }
 

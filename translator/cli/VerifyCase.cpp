@@ -65,14 +65,12 @@ private:
 
   /// A program may expect a failure, and may print what makes up for an uncompared buffer. A case does neither.
   void judgeAsCall(Report &report) const {
-    const auto has = [&](std::string_view id) {
-      return llvm::is_contained(llvm::map_range(report.diagnostics.all(), std::mem_fn(&Diagnostic::id)), id);
-    };
-    if (given_.isEntry && has("host-access"))
+    const Diagnostics &found = report.diagnostics;
+    if (given_.isEntry && found.has("host-access"))
       report.diagnostics.add("invalid-case", {},
                              "if the function takes that buffer in host memory, name it with --host");
-    const bool hasFailedCall = has("both-failed") || has("launch-failed");
-    if (report.verdict != Verdict::Equivalent || !(hasFailedCall || has("order-dependent"))) return;
+    const bool hasFailedCall = found.has("both-failed") || found.has("launch-failed");
+    if (report.verdict != Verdict::Equivalent || !(hasFailedCall || found.has("order-dependent"))) return;
     report.verdict = Verdict::Inconclusive;
     report.diagnostics.add("nothing-compared", {},
                            hasFailedCall ? "the call fails in the CUDA original too"

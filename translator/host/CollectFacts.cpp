@@ -36,7 +36,7 @@ public:
     if (!isa<TranslationUnitDecl>(declaration) && !expanded(declaration->getLocation())) return true;
     if (const auto *named = dyn_cast<NamedDecl>(declaration); named && named->getIdentifier() && !named->isImplicit())
       if (!isa<UsingDecl, UsingShadowDecl>(named) && !isInOurCudaHeaders(*named->getCanonicalDecl()))
-        facts_.userNames.insert(named->getName().str());
+        noteOwnName(*named);
     const bool isOwner = isa<FunctionDecl, VarDecl, TagDecl, TypedefNameDecl, UsingDecl>(declaration) &&
                          !isa<ParmVarDecl>(declaration) && !declaration->getParentFunctionOrMethod();
     const llvm::SaveAndRestore owner(owner_, isOwner ? declaration->getCanonicalDecl() : owner_);
@@ -260,6 +260,16 @@ private:
     while (type->getPointeeOrArrayElementType() != type.getTypePtr())
       type = QualType(type->getPointeeOrArrayElementType(), 0);
     use(type.getNonReferenceType()->getAsTagDecl());
+  }
+
+  void noteOwnName(const NamedDecl &named) {
+    facts_.userNames.insert(named.getName().str());
+    if (named.isTemplateParameter() || isa<ParmVarDecl>(named)) return;
+    if (const FunctionDecl *function = named.getAsFunction(); function && spaceOf(*function) == Space::Device) return;
+    const DeclContext *scope = named.getDeclContext()->getRedeclContext();
+    while (isa<NamespaceDecl>(scope) && cast<NamespaceDecl>(scope)->isAnonymousNamespace()) scope = scope->getParent();
+    if (const Spot spot = spelled(named.getLocation()); spot && scope->isTranslationUnit())
+      facts_.globalNames.emplace(named.getName(), spot);
   }
 
   Function *noteFunction(const FunctionDecl &function) {

@@ -9,6 +9,7 @@
 #include "translator/host/InactiveBranches.h"
 #include "translator/host/Includes.h"
 #include "translator/host/Missing.h"
+#include "translator/host/NameClashes.h"
 #include "translator/host/Reachability.h"
 
 #include <atomic>
@@ -173,7 +174,7 @@ EditedProgram edit(Context &context) {
 void addUnreadSources(const Program &program, const Reading &reading, EditedProgram &edited) {
   for (const std::filesystem::path &source : program.sources) {
     if (llvm::any_of(reading.units, [&](const Unit &unit) { return unit.source == source; })) continue;
-    const std::filesystem::path name = std::filesystem::absolute(source).lexically_normal();
+    const std::filesystem::path name = normalPath(source);
     edited.files.push_back({name, outputName(name),
                             "#error \"cu2asc: this file was not translated\"\n" + readFile(source).value_or(""), true,
                             true});
@@ -196,6 +197,7 @@ std::optional<EditedProgram> readAndEdit(const Program &program, const Rules &ru
   for (int depth = 0;; ++depth) {
     const std::unique_ptr<Reading> reading = readProgram(program, rules, overrides, report.diagnostics);
     if (!reading || (report.diagnostics.hasErrors() && !editing.keepGoing)) return std::nullopt;
+    if (depth == 0 && renameClashes(reading->facts, reading->sources, overrides, report.diagnostics)) continue;
     const std::vector<Span> uses = macroUsesInTheWay(reading->facts);
     const std::vector<Span> stuck =
         depth < kMaxMacroDepth ? expandMacros(uses, reading->units, reading->sources, overrides) : uses;

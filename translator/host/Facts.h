@@ -79,6 +79,7 @@ struct Facts {
   std::map<std::string, const clang::FunctionDecl *> hostDefinitions, deviceDefinitions; ///< By `linkName`.
 
   std::set<std::string, std::less<>> userNames; ///< Declared or defined anywhere in the user's files.
+  std::map<std::string, Spot> globalNames;      ///< Those that the output would declare outside any named scope.
   std::set<std::string, std::less<>> cudaNames; ///< That host code refers to, in any branch.
   std::set<std::string, std::less<>> kernelNames, managedNames;
   std::set<Spot> cudaReferences;        ///< Tokens that are known to name something of CUDA's.

@@ -39,6 +39,15 @@ std::string findProblem(const Tokens &tokens, size_t index, const Context &conte
   return isRefused ? "'" + std::string(token.text) + "' in this inactive branch has no translation" : "";
 }
 
+/// Whether the kernel that the token starts ends in the same branch. Another head may share its body.
+bool endsInItsBranch(const SourceFile &file, size_t index) {
+  const Tokens &tokens = file.tokens;
+  size_t end = index;
+  while (end < tokens.size() && tokens[end].text != ";" && tokens[end].text != "{") ++end;
+  if (tokens[end].text == "{") end = tokens.partner(end).value_or(tokens.size());
+  return end < tokens.size() && file.branchAround(tokens[end].offset) == file.branchAround(tokens[index].offset);
+}
+
 } // namespace
 
 std::set<std::string> macrosThatHideKernels(const Sources &sources) {
@@ -46,6 +55,7 @@ std::set<std::string> macrosThatHideKernels(const Sources &sources) {
   for (const SourceFile &file : sources.files) {
     for (const auto [index, token] : llvm::enumerate(file.tokens.all())) {
       if (file.isActive[index] || token.text != "__global__" || !file.branchAround(token.offset)) continue;
+      if (token.directive < 0 && !endsInItsBranch(file, index)) continue;
       const std::string_view macro =
           enablingMacro(file.tokens, *file.conditionalsAround(token.offset).back(), *file.branchAround(token.offset));
       if (!macro.empty()) macros.emplace(macro);

@@ -1,5 +1,6 @@
 #include "translator/host/Includes.h"
 
+#include "common/Files.h"
 #include "common/Resources.h"
 #include "translator/host/Context.h"
 
@@ -107,8 +108,7 @@ void renameIncludedSource(SourceFile &file, const Directive &directive, const Pr
   const auto offset = static_cast<unsigned>(name.data() - file.text.data());
   if (name.empty() || !findUsersHeader(file, directive, program)) return;
   fs::path path = name;
-  if (path.is_absolute())
-    path = path.lexically_normal().lexically_relative(fs::absolute(file.path).lexically_normal().parent_path());
+  if (path.is_absolute()) path = path.lexically_normal().lexically_relative(normalPath(file.path).parent_path());
   if (outputName(path).string() != name)
     file.edits.replace({offset, offset + static_cast<unsigned>(name.size())}, outputName(path).string());
 }

@@ -55,6 +55,10 @@ std::string indented(llvm::StringRef statements, const std::string &indent) {
   return text;
 }
 
+bool isReplaceable(const Function &function) {
+  return function.space == Space::Kernel && function.body && function.isOnHostSide;
+}
+
 class Replacer {
 public:
   explicit Replacer(Context &context)
@@ -67,6 +71,8 @@ public:
     // One that stands in for something of the compiler's or the library's means the same to generated code.
     std::erase_if(macros_, [](const std::string &name) { return name.starts_with("__"); });
     const Facts &facts = context.facts;
+    for (const Function &function : llvm::make_second_range(facts.functions))
+      if (isReplaceable(function)) ++kernelsByBody_[function.body.start()];
     isLibrary_ = llvm::none_of(llvm::make_second_range(facts.functions), [&](const Function &function) {
       return context.editing.hasOtherCallers ? function.declaration->getNameAsString() == kOwnMain
                                              : function.declaration->isMain();
@@ -182,6 +188,7 @@ private:
     if (definitions.empty()) return "has no definition where __CUDA_ARCH__ is defined";
     if (!kernel.declaration->getLexicalDeclContext()->getRedeclContext()->isFileContext())
       return "is defined inside a class";
+    if (kernelsByBody_.at(kernel.body.start()) > 1) return "shares its text with a kernel that other macros make of it";
     const std::string first = definitions.size() > 1 ? pins_.fingerprint(*definitions.front()) : "";
     for (const FunctionDecl *other : llvm::drop_begin(definitions))
       if (&other->getASTContext() == &definitions.front()->getASTContext() || pins_.fingerprint(*other) != first)
@@ -312,6 +319,7 @@ private:
   Pins pins_;
   std::set<std::string> takenNames_;
   std::set<std::string> macros_;
+  std::map<Spot, int> kernelsByBody_;
   std::vector<std::pair<Spot, std::string>> deviceCodes_;
 };
 
@@ -320,7 +328,7 @@ private:
 void replaceKernels(Context &context) {
   Replacer replacer(context);
   for (const Function &function : llvm::make_second_range(context.facts.functions))
-    if (function.space == Space::Kernel && function.body && function.isOnHostSide) replacer.replace(function);
+    if (isReplaceable(function)) replacer.replace(function);
   replacer.finish();
 }
 

@@ -7,8 +7,6 @@ namespace cu2asc::host {
 namespace fs = std::filesystem;
 namespace {
 
-fs::path absoluteNormal(const fs::path &path) { return fs::absolute(path).lexically_normal(); }
-
 /// Those beside the kernel's own file come first.
 std::vector<fs::path> foldersFor(const SourceFile &file, const Context &context) {
   if (!context.editing.overrideFolder.empty()) return {context.editing.overrideFolder};
@@ -51,7 +49,7 @@ void takeIncludes(const Override &includer, const Function &kernel, Context &con
     }
     const Override header{source, (includer.output.parent_path() / name).lexically_normal(),
                           readSource(source).value_or("")};
-    const auto isSource = [&](const SourceFile &other) { return absoluteNormal(other.path) == source; };
+    const auto isSource = [&](const SourceFile &other) { return normalPath(other.path) == source; };
     if (llvm::any_of(context.sources.files, isSource) ||
         std::ranges::count(context.overrides, header.output, &Override::output) != 0)
       continue;
@@ -96,7 +94,7 @@ bool installOverride(const Function &kernel, Context &context) {
   const SourcePlace place =
       placeOf(kernel.declaration->getASTContext().getSourceManager(), kernel.declaration->getLocation());
   const std::optional<std::string> text = readSource(path);
-  if (!text || std::ranges::count(context.overrides, absoluteNormal(path), &Override::source) != 0) {
+  if (!text || std::ranges::count(context.overrides, normalPath(path), &Override::source) != 0) {
     context.refuse("invalid-override", kernel.whole.start(),
                    text ? "two kernels are named '" + name + "', and " + path.string() + " can replace only one"
                         : "cannot read " + path.string());
@@ -116,7 +114,7 @@ bool installOverride(const Function &kernel, Context &context) {
   const bool endsLine = kept.empty() && isBlank(file.tokens.text({end, file.tokens.nextLine(end)}));
   file.edits.replace(kernel.whole.range, (startsLine ? "#include \"" : "\n#include \"") + copy.string() +
                                              (endsLine ? "\"" : "\"\n") + kept);
-  const Override taken{absoluteNormal(path), absoluteNormal(file.path).parent_path() / copy, *text,
+  const Override taken{normalPath(path), normalPath(file.path).parent_path() / copy, *text,
                        kernel.whole.start().place(), file.placeAt(end)};
   context.overrides.push_back(taken);
   takeIncludes(taken, kernel, context);
@@ -137,8 +135,7 @@ void reportUnusedOverrides(Context &context) {
   std::error_code ignored;
   for (const fs::path &folder : folders)
     for (const fs::path &path : fs::directory_iterator(folder, ignored))
-      if (path.extension() == ".asc" &&
-          std::ranges::count(context.overrides, absoluteNormal(path), &Override::source) == 0)
+      if (path.extension() == ".asc" && std::ranges::count(context.overrides, normalPath(path), &Override::source) == 0)
         unused.insert(path);
   for (const fs::path &path : unused)
     context.report.diagnostics.add("unused-override", {path.string()},

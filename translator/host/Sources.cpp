@@ -88,7 +88,7 @@ SourceFile &Sources::add(const fs::path &path) {
     file = &files.emplace_back(files.size(), path,
                                replaced != overrides_.end() ? replaced->second : readFile(path).value_or(""));
   }
-  file->names.insert(fs::absolute(path).lexically_normal());
+  file->names.insert(normalPath(path));
   return *file;
 }
 

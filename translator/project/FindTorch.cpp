@@ -20,7 +20,7 @@ bool holds(const fs::path &folder, const char *header) {
 bool holdsTorch(const fs::path &folder) { return holds(folder, "ATen/ATen.h"); }
 
 void addHeaders(Torch &torch, const fs::path &folder) {
-  torch.includeFolders.push_back(fs::absolute(folder).lexically_normal());
+  torch.includeFolders.push_back(normalPath(folder));
   if (!holdsTorch(folder)) return;
   addHeaders(torch, folder / "torch/csrc/api/include");
   if (readFile(folder / "ATen/ATen.h").value_or("").find("__cplusplus < 2020") != std::string::npos)

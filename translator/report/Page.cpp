@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 using nlohmann::json;
 
 bool isIn(const SourcePlace &place, const OutputFile &file) {
-  return !place.file.empty() && fs::absolute(place.file).lexically_normal() == file.source;
+  return !place.file.empty() && normalPath(place.file) == file.source;
 }
 
 std::string element(const std::string &tag, const std::string &inner, const std::string &kind = "") {

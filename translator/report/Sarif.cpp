@@ -24,9 +24,7 @@ json messageOf(std::string_view text) {
 }
 
 json locationOf(const SourcePlace &place, const std::filesystem::path &base) {
-  const std::filesystem::path whole = std::filesystem::absolute(place.file).lexically_normal();
-  const std::filesystem::path relative = whole.lexically_relative(base);
-  json physical = {{"artifactLocation", {{"uri", pathAsUri((*relative.begin() == ".." ? whole : relative).string())}}}};
+  json physical = {{"artifactLocation", {{"uri", pathAsUri(fromFolder(base, place.file).string())}}}};
   if (place.line != 0) physical["region"] = {{"startLine", place.line}, {"startColumn", std::max(place.column, 1U)}};
   return {{"physicalLocation", physical}};
 }

@@ -45,18 +45,12 @@ private:
   /// A kernel and its device code are made to differ in every line, or stray braces would cut them into pieces.
   std::vector<Hunk> findHunks() {
     std::vector<std::string_view> before = before_, after = after_;
-    for (const GeneratedCode &kernel : file_.provenance.kernels) {
+    for (const GeneratedCode &kernel : file_.provenance.kernels)
       for (std::size_t line = kernel.firstLine; line <= kernel.lastLine && line - 1 < before.size(); ++line)
         before[line - 1] = "\nkernel";
-      const std::vector<std::string_view> code = bareLines(kernel.text);
-      const std::size_t first = std::ranges::search(after_, code).begin() - after_.begin();
-      for (std::size_t i = 0; i < code.size() && first + i < after.size(); ++i) {
-        after[first + i] = "\ngenerated";
-        origins_[first + i] = i < kernel.sourceLines.size() ? kernel.sourceLines[i] : 0;
-      }
-      // The launcher follows, down to its closing brace.
-      for (std::size_t i = first + code.size(); i < after.size(); ++i)
-        if (std::exchange(after[i], "\ngenerated") == "}") break;
+    for (const auto [index, origin] : llvm::enumerate(generatedOrigins(file_))) {
+      if (origin) after[index] = "\ngenerated";
+      origins_[index] = origin.value_or(0);
     }
     std::vector<Hunk> hunks;
     Hunk at;
@@ -150,6 +144,20 @@ private:
 };
 
 } // namespace
+
+std::vector<std::optional<unsigned>> generatedOrigins(const OutputFile &file) {
+  const std::vector<std::string_view> lines = bareLines(file.bytes);
+  std::vector<std::optional<unsigned>> origins(lines.size());
+  for (const GeneratedCode &kernel : file.provenance.kernels) {
+    const std::vector<std::string_view> code = bareLines(kernel.text);
+    const std::size_t first = std::ranges::search(lines, code).begin() - lines.begin();
+    for (std::size_t i = 0; first + i < lines.size(); ++i) {
+      origins[first + i] = i < kernel.sourceLines.size() ? kernel.sourceLines[i] : 0;
+      if (i >= code.size() && lines[first + i] == "}") break; // The launcher follows, down to its closing brace.
+    }
+  }
+  return origins;
+}
 
 std::string lineAnchor(std::size_t number, unsigned line) { return llvm::formatv("f{0}-{1}", number, line); }
 

@@ -203,7 +203,7 @@ bool compile(const fs::path &source, const fs::path &object, const CompileOption
   llvm::InitializeNativeTargetAsmPrinter();
   llvm::InitializeNativeTargetAsmParser();
 
-  const fs::path path = fs::absolute(source).lexically_normal();
+  const fs::path path = normalPath(source);
   std::vector<std::string> kernels;
   if (!runClang(path, object, options, "", diagnostics, kernels)) return false;
   const bool launchesByAddress = readFile(path).value_or("").find("aclrtLaunchKernel") != std::string::npos;

@@ -32,7 +32,7 @@ bool buildForSimulator(const Program &program, const std::filesystem::path &exec
   simulator::CompileOptions options{
       .target = program.target, .isPureSimt = program.isPureSimt, .flushesSubnormals = false};
   for (const std::filesystem::path &folder : program.includeFolders)
-    options.flags.push_back("-I" + std::filesystem::absolute(folder).lexically_normal().string());
+    options.flags.push_back("-I" + normalPath(folder).string());
   for (const std::string &definition : program.definitions) options.flags.push_back("-D" + definition);
   // Much faster to build, for large programs that run briefly. Time estimates then mean nothing.
   if (std::getenv("CU2ASC_UNOPTIMIZED") != nullptr) options.flags.emplace_back("-O0");

@@ -113,6 +113,27 @@ int main() {
   EXPECT_THAT(outcome.err, HasSubstr("main.cu:3: Assertion `threadIdx.x < n` failed."));
 }
 
+/// Translates one of our programs for threads, and runs only the translation.
+std::pair<Outcome, std::string> runOnThreads(const std::string &name) {
+  const ScratchFolder folder;
+  const Outcome translated = runWithReport({"translate", "--target=950", "--lowering=simt", "-o", folder / "out",
+                                            sourcePath("tests/ascend950/programs/" + name + ".cu")});
+  const Outcome ran = runTool({"run", folder / "out"});
+  EXPECT_EQ(ran.out, "PASS\n") << translated.err << ran.err;
+  return {translated, readFile(folder / "out/ascend950/programs" / (name + ".asc")).value_or("")};
+}
+
+TEST(Ascend950, HalfSumsUseTheHardwaresAtomic) {
+  EXPECT_THAT(runOnThreads("half_sums").second,
+              testing::AllOf(HasSubstr("AddAtomically("), testing::Not(HasSubstr("asc_atomic_cas"))));
+}
+
+TEST(Ascend950, ABroadcastThatLacksItsSecondBarrierGetsOne) {
+  EXPECT_THAT(runOnThreads("broadcasts").first.linesOf("added-barrier"),
+              testing::UnorderedElementsAreArray(
+                  markedLines(*readFile(sourcePath("tests/ascend950/programs/broadcasts.cu")), "// races")));
+}
+
 TEST(Ascend950, ThreadsAreRefusedForA2) {
   const Outcome outcome = runTool({"translate", sourcePath("tests/programs/map/saxpy.cu"), "--lowering=simt"});
   EXPECT_EQ(outcome.exitCode, 2);

@@ -1,5 +1,6 @@
 #include "translator/ir/Build.h"
 #include "translator/scalar/Steps.h"
+#include "translator/simt/LowerSimt.h"
 #include "translator/simt/Steps.h"
 
 namespace cu2asc::simt {
@@ -145,6 +146,9 @@ void lowerAtomics(Kernel &kernel, NewSharedWord newWord) {
     const Type type = stmt.operands[1]->type;
     if (sizeOf(type) == 8 && stmt.operands[0]->type == Type::LocalPointer)
       return updateUnderLock(kernel, stmt, lock ? lock : lock = newWord("lock"));
+    if (isFloat(type) && sizeOf(type) == 2 && !stmt.target && stmt.atomic == Atomic::Combine && stmt.op == Op::Add)
+      return only(targetStatement(kHalfAtomicAdd + std::string("($0, $1);"),
+                                  {pointerTo(type, stmt.operands[0]), stmt.operands[1]}));
     return type == Type::F64 || sizeOf(type) == 2 ? updateBySwapping(kernel, stmt) : only(std::move(stmt));
   });
   expandEachStmt(kernel.body, [](Stmt stmt) {

@@ -85,6 +85,7 @@ std::optional<Program> lowerSimt(Kernel kernel, const ThreadTarget &target, std:
   if (anyStmt(kernel.body, [](const Stmt &stmt) { return stmt.is(Effect::GridBarrier); })) return std::nullopt;
   scalar::mergeRendezvous(kernel);
   scalar::guardRendezvous(kernel);
+  guardBroadcasts(kernel, diagnostics);
   const bool sharesMemory =
       llvm::any_of(objectsUsed(kernel.body), [](const Object *object) { return object->storage != Storage::Private; });
   constexpr std::uint64_t kNullBytes = 32; // As in cu2asc/simt_launch.h.

@@ -7,6 +7,9 @@
 
 namespace cu2asc::simt {
 
+/// A call that needs `cu2asc/simt/half_atomics.h`.
+inline constexpr const char *kHalfAtomicAdd = "cu2asc::simt::AddAtomically";
+
 /// What must be alone on a core, or together on one.
 enum class Unit {
   Thread,    ///< A core may run several blocks at once, or part of one.

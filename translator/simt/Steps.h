@@ -1,4 +1,5 @@
-/// The steps of the SIMT rung, in the order in which `lowerSimt` takes them. All need address spaces assigned.
+/// The steps of the SIMT rung, in the order in which `lowerSimt` takes them. All but the first need address spaces
+/// assigned.
 #pragma once
 
 #include "translator/analysis/Uniformity.h"
@@ -15,6 +16,12 @@ ir::VariableSet rootsWritten(const ir::Kernel &kernel);
 
 /// Which values differ between the threads of a block. A load does if another thread may be changing its memory.
 ir::Uniformity uniformityInBlock(const ir::Kernel &kernel);
+
+/// Adds the barrier that many kernels leave out after all threads read one shared value. A GPU seldom loses that race,
+/// and the other lowerings cannot.
+///
+///   barrier; x = s[0]; s[t] = y;  =>  barrier; x = s[0]; barrier; s[t] = y;
+void guardBroadcasts(ir::Kernel &kernel, Diagnostics &diagnostics);
 
 /// The lanes of a warp cannot wait for each other, so they take turns from a loop that waits to the write that it
 /// waits for. True if the kernel has such a loop.

@@ -102,6 +102,32 @@ using HostBFloat162 = NarrowPair<HostBFloat16>;
 
 } // namespace cu2asc
 
+// The 950's threads have functions with these names and parameters, so ours have a prefix.
+#define __float2half cu2asc_float2half
+#define __double2half cu2asc_double2half
+#define __float2half_rn cu2asc_float2half_rn
+#define __float2half_rz cu2asc_float2half_rz
+#define __float2half_ru cu2asc_float2half_ru
+#define __float2half_rd cu2asc_float2half_rd
+#define __int2half_rn cu2asc_int2half_rn
+#define __uint2half_rn cu2asc_uint2half_rn
+#define __ushort_as_half cu2asc_ushort_as_half
+#define __short_as_half cu2asc_short_as_half
+#define __float2half2_rn cu2asc_float2half2_rn
+#define __floats2half2_rn cu2asc_floats2half2_rn
+#define __float2bfloat16 cu2asc_float2bfloat16
+#define __double2bfloat16 cu2asc_double2bfloat16
+#define __float2bfloat16_rn cu2asc_float2bfloat16_rn
+#define __float2bfloat16_rz cu2asc_float2bfloat16_rz
+#define __float2bfloat16_ru cu2asc_float2bfloat16_ru
+#define __float2bfloat16_rd cu2asc_float2bfloat16_rd
+#define __int2bfloat16_rn cu2asc_int2bfloat16_rn
+#define __uint2bfloat16_rn cu2asc_uint2bfloat16_rn
+#define __ushort_as_bfloat16 cu2asc_ushort_as_bfloat16
+#define __short_as_bfloat16 cu2asc_short_as_bfloat16
+#define __float2bfloat162_rn cu2asc_float2bfloat162_rn
+#define __floats2bfloat162_rn cu2asc_floats2bfloat162_rn
+
 // CUDA's conversions and arithmetic keep their names. `word` is the type's part of each.
 #define CU2ASC_NARROW_FUNCTIONS(word, One, Pair)                                                                       \
   inline float __##word##2float(One a) { return a; }                                                                   \

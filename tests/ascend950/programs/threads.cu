@@ -32,7 +32,7 @@ __global__ void leaving(int *out, int n) {
   out[blockIdx.x] = tile[0];
 }
 
-// UB has no atomics of 64 bits, and no memory has them of 16.
+// UB has no atomics of 64 bits, and no memory has ones of 16 that give a result.
 __global__ void missing_atomics(long long *totals, __half *halves) {
   __shared__ unsigned long long wide;
   __shared__ double real;
@@ -40,7 +40,7 @@ __global__ void missing_atomics(long long *totals, __half *halves) {
   __syncthreads();
   atomicAdd(&wide, 3ull << 31);
   atomicAdd(&real, 0.25);
-  atomicAdd(halves + threadIdx.x % 3, __float2half(1.0f));
+  if (__half2float(atomicAdd(halves + threadIdx.x % 3, __float2half(1.0f))) < 0) atomicAdd(&real, 1);
   __syncthreads();
   if (threadIdx.x == 0) totals[blockIdx.x] = wide + static_cast<long long>(real);
 }

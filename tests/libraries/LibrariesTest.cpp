@@ -16,7 +16,7 @@ void expectPass(const std::string &name, const std::string &lowering, const std:
   EXPECT_EQ(runTool({"run", source}).out, "PASS\n");
 }
 
-TEST(Cub, WarpsAndBlocks) { expectPass("cub_blocks.cu", "vector", {"sum_and_max", "scan_values"}); }
+TEST(Cub, WarpsAndBlocks) { expectPass("cub_blocks.cu", "vector", {"sum_and_max", "scan_values", "fewer_threads"}); }
 
 TEST(Cub, TheWholeDevice) { expectPass("cub_device.cu", "vector", {"cub_scan"}); }
 

@@ -162,7 +162,8 @@ private:
     const ExprPtr areDistinct = testOfDistinctTrips(original_, accesses, {{counter, nullptr}}, changing);
     if (!areApart || !areDistinct) return;
     const ExprPtr step = convert(Type::I64, counted.next->operands[1]);
-    llvm::append_range(guards_, std::array{binary(Op::Eq, binary(Op::Rem, width_, 16), 0), areApart, areDistinct});
+    llvm::append_range(guards_,
+                       std::array{binary(Op::Eq, binary(Op::Rem, width_, kWideRowLanes), 0), areApart, areDistinct});
     if (Polynomial::ideal(step) != Polynomial::ideal(width_))
       guards_.push_back(binary(Op::Le, convert(Type::I64, width_), step));
 

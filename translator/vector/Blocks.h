@@ -21,6 +21,9 @@ struct Group {
 /// block shapes that this holds for.
 Group numberLanes(ir::Kernel &kernel, Grouping grouping, std::vector<ir::ExprPtr> &guards);
 
+/// The threads of a wide loop are a multiple of this, so that each row starts where an instruction can.
+inline constexpr unsigned kWideRowLanes = 16;
+
 /// Gives a thread-strided loop a row of lanes for each of many trips. What carries a value from trip to trip still
 /// goes in order, so every thread's sum keeps its bits.
 ///

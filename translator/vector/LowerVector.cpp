@@ -179,7 +179,7 @@ void fixBlockShape(Program &program, const std::array<unsigned, 3> &shape) {
   });
 }
 
-Program lowerByBlocks(Kernel original, const VectorRules &rules, Diagnostics &diagnostics) {
+Program lowerByBlocks(Kernel original, bool mayWiden, const VectorRules &rules, Diagnostics &diagnostics) {
   Program program{.kernel = std::move(original), .byBlocks = true};
   Kernel &kernel = program.kernel;
   Resources &resources = program.resources;
@@ -203,7 +203,7 @@ Program lowerByBlocks(Kernel original, const VectorRules &rules, Diagnostics &di
   mergeAccesses(kernel, lanes, false, true);
   const Kernel unwidened = kernel;
   if (resources.usesShared) flattenLoops(kernel, lanes, count, program.guards);
-  resources.hasWideLoops = widenLoops(kernel, lanes, count, program.guards);
+  resources.hasWideLoops = mayWiden && widenLoops(kernel, lanes, count, program.guards);
   splitCounters(kernel, lanes.column, lanes.row);
   heightenLoops(kernel, lanes, program.guards);
   favourFirstLanes(kernel, lanes, count);
@@ -331,14 +331,27 @@ std::vector<Program> tiledVariants(Kernel kernel, const Target &target, Diagnost
   return variants;
 }
 
+/// Wide loops need a block of whole rows. A kernel that expects other blocks gets this variant too.
+std::optional<Program> tryWithoutWideLoops(const Kernel &kernel, const Target &target) {
+  if (kernel.usualBlock || target.threads || !allowsPartWarps(kernel)) return std::nullopt;
+  try {
+    Diagnostics unused;
+    return finish(lowerByBlocks(kernel, false, VectorRules::of(target.name), unused), target);
+  } catch (const Unsupported &) {
+    return std::nullopt;
+  }
+}
+
 std::vector<Program> variantsOf(const Kernel &kernel, const Target &target, Diagnostics &diagnostics) {
   try {
     if (countStmts(kernel.body) > kMaxStatements) throw Unsupported{kernel.place, "it is too long"};
     checkSupport(kernel);
     Diagnostics remarks;
+    const bool mayWiden = !kernel.usualBlock || (*kernel.usualBlock)[0] % kWideRowLanes == 0;
     std::vector<Program> programs =
-        cooperates(kernel) ? std::vector{finish(lowerByBlocks(kernel, VectorRules::of(target.name), remarks), target)}
-                           : tiledVariants(kernel, target, remarks);
+        cooperates(kernel)
+            ? std::vector{finish(lowerByBlocks(kernel, mayWiden, VectorRules::of(target.name), remarks), target)}
+            : tiledVariants(kernel, target, remarks);
     diagnostics.append(remarks);
     return programs;
   } catch (const Unsupported &unsupported) {
@@ -375,6 +388,11 @@ std::vector<Program> lowerVector(const Kernel &kernel, const Target &target, Dia
   std::optional<Program> onElements = tryElements(kernel, target, diagnostics);
   Diagnostics aboutFallback; // What slows down a variant that seldom runs is not worth a remark.
   std::vector<Program> programs = variantsOf(kernel, target, onElements ? aboutFallback : diagnostics);
+  const bool isWide = !programs.empty() && programs.front().resources.hasWideLoops;
+  if (std::optional<Program> narrow = isWide ? tryWithoutWideLoops(kernel, target) : std::nullopt) {
+    if (onElements) programs.clear(); // One fallback will do.
+    programs.push_back(std::move(*narrow));
+  }
   if (onElements) programs.insert(programs.begin(), std::move(*onElements));
   return programs;
 }

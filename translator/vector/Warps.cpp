@@ -24,6 +24,17 @@ bool usesThreadIdx(const Block &body, unsigned dimension) {
   });
 }
 
+ExprPtr testOfWholeWarps() { return binary(Op::Eq, binary(Op::Rem, builtin(Builtin::BlockDim, 0), kWarpSize), 0); }
+
+/// Whether a warp's collective can run where the test has not passed.
+bool usesWarpsWithout(const Block &block, const ExprPtr &test) {
+  return llvm::any_of(block, [&](const Stmt &stmt) {
+    const bool passes = stmt.is(Kind::If) && equal(stmt.operands[0], test);
+    return (stmt.isCollective() && stmt.effect >= Effect::Shuffle) || usesWarpsWithout(stmt.otherwise, test) ||
+           (!passes && usesWarpsWithout(stmt.body, test));
+  });
+}
+
 /// Whether what a statement computes matters only in the first thread of each warp.
 class LeaderDemand {
 public:
@@ -275,14 +286,20 @@ std::optional<Op> combinerOf(const Expr &node) {
   return hasFold(op, node.type) ? std::optional(op) : std::nullopt;
 }
 
+bool allowsPartWarps(const Kernel &kernel) {
+  return anyStmt(kernel.body, isShuffle) && !usesWarpsWithout(kernel.body, testOfWholeWarps());
+}
+
 void foldShuffles(Kernel &kernel, std::vector<ExprPtr> &guards) {
   if (!anyStmt(kernel.body, isShuffle)) return;
   Kernel folded = kernel;
-  // A kernel may test for whole warps itself, and have another path for the rest.
-  const ExprPtr isWholeWarps = binary(Op::Eq, binary(Op::Rem, builtin(Builtin::BlockDim, 0), kWarpSize), 0);
+  const ExprPtr isWholeWarps = testOfWholeWarps();
+  const bool needsWholeWarps = !allowsPartWarps(kernel);
   bool isDecided = false;
-  replace(folded.body,
-          [&](const ExprPtr &node) { return equal(node, isWholeWarps) ? (isDecided = true, boolean(true)) : nullptr; });
+  if (needsWholeWarps)
+    replace(folded.body, [&](const ExprPtr &node) {
+      return equal(node, isWholeWarps) ? (isDecided = true, boolean(true)) : nullptr;
+    });
   if (unrollLoops(folded, kSteps,
                   [](const Stmt &loop, const Variable *) { return llvm::any_of(loop.body, isShuffle); }) ||
       isDecided)
@@ -298,7 +315,7 @@ void foldShuffles(Kernel &kernel, std::vector<ExprPtr> &guards) {
     shareReductions(kernel, kernel.body, threads, Uniformity(kernel.body, isThreadPosition));
   }
   removeDeadCode(kernel.body);
-  guards.push_back(isWholeWarps);
+  if (needsWholeWarps) guards.push_back(isWholeWarps);
 }
 
 } // namespace cu2asc::vector

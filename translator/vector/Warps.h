@@ -32,12 +32,15 @@ private:
 std::optional<ir::Op> combinerOf(const ir::Expr &node);
 bool hasFold(ir::Op op, ir::Type type);
 
+/// Whether the kernel shuffles only once it has found that its block is whole warps, and has another path for the rest.
+bool allowsPartWarps(const ir::Kernel &kernel);
+
 /// Turns five shuffles that reduce a warp into one `WarpReduce`, which keeps their order of operations.
 ///
 ///   for (d = 16; d > 0; d /= 2) v += shfl_xor(v, d);  =>  v = WarpReduce(v);
 ///
 /// Shuffles down count too, where only the warp's first thread uses the result. If every warp reduces the same values,
-/// the first does it for all. `guards` gains that the block is whole warps.
+/// the first does it for all. `guards` gains that the block is whole warps, unless it `allowsPartWarps`.
 void foldShuffles(ir::Kernel &kernel, std::vector<ir::ExprPtr> &guards);
 
 } // namespace cu2asc::vector

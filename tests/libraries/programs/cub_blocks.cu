@@ -14,9 +14,11 @@ __global__ void sum_and_max(const float *in, float *sums, float *maxima, int val
   if (threadIdx.x == 0) sums[blockIdx.x] = sum, maxima[blockIdx.x] = most;
 }
 
-__global__ void fewer_threads(const int *in, int *sum) {
+__global__ void fewer_threads(const int *in, int *sum, int n) { // vector
   __shared__ cub::BlockReduce<int, 1024>::TempStorage storage;
-  const int total = cub::BlockReduce<int, 1024>(storage).Sum(in[threadIdx.x], blockDim.x);
+  int own = 0;
+  for (int i = threadIdx.x; i < n; i += blockDim.x) own += in[i];
+  const int total = cub::BlockReduce<int, 1024>(storage).Sum(own, blockDim.x);
   if (threadIdx.x == 0) *sum = total;
 }
 
@@ -84,9 +86,9 @@ int main() {
   }
   CHECK(out.read() == wanted);
 
-  for (const int threads : {1, 8, 64, 100}) {
-    fewer_threads<<<1, threads>>>(in.data, out.data);
-    CHECK(out.read()[0] == std::accumulate(ints.begin(), ints.begin() + threads, 0));
+  for (const int threads : {1, 8, 48, 64, 100, 1023}) {
+    fewer_threads<<<1, threads>>>(in.data, out.data, kCount);
+    CHECK(out.read()[0] == std::accumulate(ints.begin(), ints.end(), 0));
   }
 
   scan_tiles<<<1, 64>>>(in.data, out.data, kCount);

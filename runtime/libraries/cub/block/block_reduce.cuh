@@ -46,8 +46,10 @@ public:
           if (rank() >= valid) value = detail::identity<kFold, T>();
         return foldWarps<kFold>(value, (valid + kWarp - 1) / kWarp);
       }
+      return foldInSharedMemory<kFold>(value, valid);
+    } else {
+      return reduceInOrder(value, op, valid, blockDim.x * kY * kZ);
     }
-    return reduceInOrder(value, op, valid, blockDim.x * kY * kZ);
   }
 
 private:
@@ -65,6 +67,20 @@ private:
     if (lane == 0) totals_[rank() / kWarp] = value;
     __syncthreads();
     return detail::foldWarp<kFold>(lane < warps ? totals_[lane] : detail::identity<kFold, T>());
+  }
+
+  /// For a block that ends within a warp, where shuffles would keep the kernel from the vector unit.
+  template <detail::Fold kFold> __device__ static T foldInSharedMemory(T value, int valid) {
+    __shared__ T values[kThreads];
+    values[rank()] = value;
+    __syncthreads();
+    for (int half = detail::kMostThreads / 2; half > 0; half /= 2) {
+      if (rank() < ::min(half, valid - half)) values[rank()] = detail::fold<kFold>(values[rank()], values[rank() + half]);
+      __syncthreads();
+    }
+    value = values[0];
+    __syncthreads();
+    return value;
   }
 
   template <class Op> __device__ T reduceInOrder(T value, Op op, int valid, int threads) {

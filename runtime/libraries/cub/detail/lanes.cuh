@@ -6,7 +6,7 @@
 
 namespace cub::detail {
 
-constexpr int kWarpThreads = 32;
+constexpr int kWarpThreads = 32, kMostThreads = 1024;
 
 /// `count` lanes in a row, of which this thread is number `rank`.
 struct Lanes {

@@ -128,6 +128,11 @@ TEST(Ascend950, HalfSumsUseTheHardwaresAtomic) {
               testing::AllOf(HasSubstr("AddAtomically("), testing::Not(HasSubstr("asc_atomic_cas"))));
 }
 
+TEST(Ascend950, CommonFunctionsAreQuickAndWithinCudasBounds) {
+  EXPECT_THAT(runOnThreads("quick_math").second,
+              testing::AllOf(HasSubstr("quick::Pow("), testing::Not(HasSubstr("cu2asc/simt/math.h"))));
+}
+
 TEST(Ascend950, ABroadcastThatLacksItsSecondBarrierGetsOne) {
   EXPECT_THAT(runOnThreads("broadcasts").first.linesOf("added-barrier"),
               testing::UnorderedElementsAreArray(

@@ -15,10 +15,32 @@ std::string findPython() {
   return named ? named : (toolPath().parent_path().parent_path() / "torch/bin/python").string();
 }
 
-TEST(TorchExtension, PassesItsOwnTestsAfterTranslation) {
+class TorchExtension : public testing::Test {
+protected:
+  void SetUp() override {
+    if (!std::filesystem::exists(python)) GTEST_SKIP() << "PyTorch is not installed: run scripts/install-torch.sh";
+  }
+
   const std::string python = findPython();
-  if (!std::filesystem::exists(python)) GTEST_SKIP() << "PyTorch is not installed: run scripts/install-torch.sh";
   const ScratchFolder scratch;
+};
+
+TEST_F(TorchExtension, UsesPyTorchsOwnCudaHelpersOnThe950) {
+  const std::string out = scratch / "out", module = scratch / "helpers.so";
+  const Outcome translated = runWithReport(
+      {"translate", sourcePath("tests/torch/programs/row_sums.cu"), "--torch", python, "--target=950", "-o", out});
+  ASSERT_EQ(translated.exitCode, 0) << translated.err;
+  EXPECT_EQ(translated.kernel("sum_rows").at("lowering"), "simt");
+  const Outcome built = runTool({"module", out, "--torch", python, "--target=950", "-o", module});
+  ASSERT_EQ(built.exitCode, 0) << built.err;
+  const Outcome called = runProgram({python, "-c",
+                                     "import sys, torch; torch.ops.load_library(sys.argv[1]);"
+                                     "print(torch.ops.helpers.row_sums(torch.arange(300.).view(100, 3).t()).tolist())",
+                                     module});
+  EXPECT_EQ(called.out, "[14850.0, 14950.0, 15050.0]\n") << called.err;
+}
+
+TEST_F(TorchExtension, PassesItsOwnTestsAfterTranslation) {
   const std::string sample = sourcePath("samples/torch_extension"), out = scratch / "out";
   const Outcome translated =
       runWithReport({"translate", sample, "--torch", python, "--dtypes", "float32,float16,bfloat16", "-o", out});

@@ -139,6 +139,7 @@ std::string printThreadFunction(const std::string &name, const std::vector<const
   surroundings.headers.insert({"simt_api/asc_simt.h", "cu2asc/simt_launch.h", "cu2asc/simt/threads.h"});
   if (llvm::StringRef(statements).contains(simt::kHalfAtomicAdd))
     surroundings.headers.insert({"simt_api/asc_bf16.h", "simt_api/asc_fp16.h", "cu2asc/simt/half_atomics.h"});
+  if (llvm::StringRef(statements).contains(simt::kQuickMath)) surroundings.headers.insert("cu2asc/simt/quick_math.h");
   for (const llvm::StringRef header : scalarHeaders)
     surroundings.headers.insert("cu2asc/simt/" + header.split('/').second.str());
   return std::string(surroundings.isInternal ? "static " : "") +

@@ -68,15 +68,21 @@ struct Reading {
   Facts facts;
   std::vector<std::filesystem::path> librarySources;
 
-  explicit Reading(const SourceOverrides &overrides) : sources(overrides) {}
+  std::deque<Unit> earlier; ///< Of the last reading, where their files have not changed since.
+
+  Reading(const SourceOverrides &overrides, std::deque<Unit> unchanged)
+      : sources(overrides), earlier(std::move(unchanged)) {}
 
   /// Adds each unit that parses.
   void read(llvm::ArrayRef<std::filesystem::path> paths, const Program &program, const std::string &assumedMacro,
             const SourceOverrides &overrides, Diagnostics &diagnostics) {
     std::vector<std::optional<Unit>> parsed(paths.size());
     std::vector<Diagnostics> found(paths.size());
+    for (const auto [path, unit] : llvm::zip(paths, parsed))
+      for (Unit &known : earlier)
+        if (known.parse.ast && known.source == path && known.assumedMacro == assumedMacro) unit = std::move(known);
     inParallel(paths.size(), [&](size_t index) {
-      parsed[index] = readUnit(paths[index], program, assumedMacro, overrides, found[index]);
+      if (!parsed[index]) parsed[index] = readUnit(paths[index], program, assumedMacro, overrides, found[index]);
     });
     for (const auto [unit, errors] : llvm::zip(parsed, found)) {
       diagnostics.append(errors);
@@ -97,12 +103,27 @@ struct Reading {
   }
 };
 
+/// Takes the units that would parse as they did. With PyTorch's headers, each parse saved is many seconds.
+std::deque<Unit> takeUnchanged(Reading &reading, const SourceOverrides &before, const SourceOverrides &after) {
+  const auto isChanged = [&](const ParsedUnit &parse) {
+    return llvm::any_of(parse.log->files, [&](clang::FileID id) {
+      const clang::FileEntryRef file = *parse.ast->getSourceManager().getFileEntryRefForID(id);
+      const std::filesystem::path path = std::filesystem::weakly_canonical(file.getName().str());
+      return after.contains(path) && (!before.contains(path) || before.at(path) != after.at(path));
+    });
+  };
+  std::deque<Unit> unchanged;
+  for (Unit &unit : reading.units)
+    if (!isChanged(unit.parse) && !isChanged(unit.hostView())) unchanged.push_back(std::move(unit));
+  return unchanged;
+}
+
 std::unique_ptr<Reading> readProgram(const Program &program, const Rules &rules, const SourceOverrides &overrides,
-                                     Diagnostics &diagnostics) {
+                                     std::deque<Unit> unchanged, Diagnostics &diagnostics) {
   std::vector<std::filesystem::path> cudaSources, plainSources;
   for (const std::filesystem::path &path : program.sources)
     (sideOf(path) == cuda::Side::Device ? cudaSources : plainSources).push_back(path);
-  auto reading = std::make_unique<Reading>(overrides);
+  auto reading = std::make_unique<Reading>(overrides, std::move(unchanged));
   Diagnostics errors;
   reading->read(llvm::to_vector(llvm::concat<std::filesystem::path>(cudaSources, plainSources)), program, "", overrides,
                 errors);
@@ -194,18 +215,25 @@ void addParseRefusals(const Context &context) {
 std::optional<EditedProgram> readAndEdit(const Program &program, const Rules &rules, const KernelOptions &options,
                                          const EditOptions &editing, Report &report) {
   SourceOverrides overrides;
+  std::deque<Unit> unchanged;
   for (int depth = 0;; ++depth) {
-    const std::unique_ptr<Reading> reading = readProgram(program, rules, overrides, report.diagnostics);
+    const std::unique_ptr<Reading> reading =
+        readProgram(program, rules, overrides, std::exchange(unchanged, {}), report.diagnostics);
     if (!reading || (report.diagnostics.hasErrors() && !editing.keepGoing)) return std::nullopt;
-    if (depth == 0 && renameClashes(reading->facts, reading->sources, overrides, report.diagnostics)) continue;
-    const std::vector<Span> uses = macroUsesInTheWay(reading->facts);
-    const std::vector<Span> stuck =
-        depth < kMaxMacroDepth ? expandMacros(uses, reading->units, reading->sources, overrides) : uses;
-    for (const Span &use : stuck)
-      report.diagnostics.add("host-construct", use.start().place(),
-                             "this macro writes device code, and cannot be expanded in place");
-    if (!stuck.empty()) return std::nullopt;
-    if (!uses.empty()) continue;
+    const SourceOverrides before = overrides;
+    if (depth > 0 || !renameClashes(reading->facts, reading->sources, overrides, report.diagnostics)) {
+      const std::vector<Span> uses = macroUsesInTheWay(reading->facts);
+      const std::vector<Span> stuck =
+          depth < kMaxMacroDepth ? expandMacros(uses, reading->units, reading->sources, overrides) : uses;
+      for (const Span &use : stuck)
+        report.diagnostics.add("host-construct", use.start().place(),
+                               "this macro writes device code, and cannot be expanded in place");
+      if (!stuck.empty()) return std::nullopt;
+    }
+    if (overrides != before || !macroUsesInTheWay(reading->facts).empty()) {
+      unchanged = takeUnchanged(*reading, before, overrides);
+      continue;
+    }
     Context context{program, rules, options, reading->units, reading->sources, reading->facts, report, editing};
     EditedProgram edited = edit(context);
     addParseRefusals(context);

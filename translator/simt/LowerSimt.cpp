@@ -68,9 +68,11 @@ void legalizeForThreads(Kernel &kernel, const ThreadTarget &target) {
       return targetValue(node->type, "cu2asc::simt::LoadFresh($0)", {pointerTo(node->type, operands[0])});
     if (node->op == Op::Convert && node->type == Type::F32 && isInteger(operands[0]->type))
       return targetValue(Type::F32, "static_cast<float>($0)", operands);
-    if (node->op != Op::Call || !target.functions.contains(node->text)) return nullptr;
-    return targetValue(node->type, "::" + node->text + std::string("($0, $1, $2", 4 * operands.size() - 1) + ")",
-                       operands);
+    if (node->op != Op::Call) return nullptr;
+    const auto quick = target.quickFunctions.find(node->text);
+    if (quick == target.quickFunctions.end() && !target.functions.contains(node->text)) return nullptr;
+    const std::string name = quick == target.quickFunctions.end() ? "::" + node->text : kQuickMath + quick->second;
+    return targetValue(node->type, name + std::string("($0, $1, $2", 4 * operands.size() - 1) + ")", operands);
   });
   editEachStmt(kernel.body, [](Stmt &stmt) {
     if (!stmt.is(Stmt::Kind::Store) || !stmt.isVolatile) return;

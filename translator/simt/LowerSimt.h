@@ -9,6 +9,8 @@ namespace cu2asc::simt {
 
 /// A call that needs `cu2asc/simt/half_atomics.h`.
 inline constexpr const char *kHalfAtomicAdd = "cu2asc::simt::AddAtomically";
+/// Starts the names in `cu2asc/simt/quick_math.h`.
+inline constexpr const char *kQuickMath = "cu2asc::simt::quick::";
 
 /// What must be alone on a core, or together on one.
 enum class Unit {

@@ -11,7 +11,8 @@ Target loadTarget(const std::string &name) {
   Target target{name, rules.at("usable_ub_bytes"), "dav-" + rules.at("architecture").dump(),
                 rules.at("compiler_flags")};
   if (const auto threads = rules.find("threads"); threads != rules.end()) {
-    target.threads = {threads->at("usable_ub_bytes"), threads->at("faithful_functions")};
+    target.threads = {threads->at("usable_ub_bytes"), threads->at("faithful_functions"),
+                      threads->at("quick_functions")};
     for (const auto &[kind, cost] : threads->at("estimates").items())
       target.threads->estimates[kind] = {cost.at("vector"), cost.at("threads")};
   }

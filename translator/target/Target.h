@@ -19,8 +19,9 @@ struct OperationCost {
 };
 
 struct ThreadTarget {
-  std::uint64_t localBytes = 0;    ///< What is left of local memory beside their data cache.
-  std::set<std::string> functions; ///< Those of their math library that are as exact as CUDA's.
+  std::uint64_t localBytes = 0;                      ///< What is left of local memory beside their data cache.
+  std::set<std::string> functions;                   ///< Those of their math library that are as exact as CUDA's.
+  std::map<std::string, std::string> quickFunctions; ///< Others, and their names in cu2asc/simt/quick_math.h.
   std::map<std::string, OperationCost> estimates;
 };
 

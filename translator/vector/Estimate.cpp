@@ -38,7 +38,8 @@ private:
 
   std::string kindOf(const Expr &node) const {
     if (node.op == Op::Call && target_.functions.contains(node.text)) return "hardware_function";
-    if (node.op == Op::Call) return target_.estimates.contains(node.text) ? node.text : "function";
+    if (node.op == Op::Call && target_.estimates.contains(node.text)) return node.text;
+    if (node.op == Op::Call) return target_.quickFunctions.contains(node.text) ? "quick_function" : "function";
     if (node.op != Op::Div && node.op != Op::Rem)
       return node.op <= Op::Max && node.op != Op::Select ? "arithmetic" : "logic";
     return isFloat(node.type) ? "hardware_function" : node.operands[1]->isConstant() ? "divide_by_constant" : "divide";

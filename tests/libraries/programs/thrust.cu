@@ -5,6 +5,7 @@
 #include <thrust/inner_product.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
+#include <thrust/pair.h>
 #include <thrust/scan.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
@@ -54,6 +55,12 @@ int main() {
                              [] __device__(int a, int b) { return a * a < b * b; });
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return keys[a] * keys[a] < keys[b] * keys[b]; });
   CHECK(read(deviceOrder) == order);
+  const auto smaller = [] __device__(int key) {
+    const thrust::pair<int, int> own = thrust::make_pair(key / 10, key), limit(2, 25);
+    return (own < limit ? own : limit).second;
+  };
+  thrust::transform(deviceKeys.begin(), deviceKeys.end(), deviceOrder.begin(), smaller);
+  CHECK(thrust::reduce(deviceOrder.begin(), deviceOrder.end(), 0, thrust::maximum<int>()) == 25);
   thrust::sort(deviceKeys.begin(), deviceKeys.end());
   thrust::sort(keys.begin(), keys.end());
   CHECK(std::is_sorted(keys.begin(), keys.end()) && read(deviceKeys) == keys);

@@ -38,7 +38,7 @@ foreach(architecture 2201 3510)
   set(header ${CU2ASC_LIB_DIR}/ascendc-${architecture}.pch)
   add_custom_command(OUTPUT ${header} DEPENDS ${api_headers} COMMENT "Precompiling Ascend C for dav-${architecture}"
     COMMAND ${LLVM_TOOLS_BINARY_DIR}/clang++ ${CU2ASC_SIMULATOR_FLAGS} -w -fpch-instantiate-templates -isystem ${api}
-            -Xclang -relocatable-pch -Xclang -isysroot -Xclang ${api}
+            -Xclang -fno-pch-timestamp -Xclang -relocatable-pch -Xclang -isysroot -Xclang ${api}
             -D__NPU_ARCH__=${architecture} -x c++-header ${api}/ascendc/precompiled.h -o ${header})
   list(APPEND precompiled_headers ${header})
 endforeach()

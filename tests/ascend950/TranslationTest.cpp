@@ -139,6 +139,33 @@ TEST(Ascend950, ABroadcastThatLacksItsSecondBarrierGetsOne) {
                   markedLines(*readFile(sourcePath("tests/ascend950/programs/broadcasts.cu")), "// races")));
 }
 
+TEST(Ascend950, WarnsOfAHandWrittenGridBarrier) {
+  const ScratchFolder folder;
+  const Outcome outcome = runWithReport({"translate", "--target=950", writeSource(folder, "main.cu", R"(
+__global__ void meet(unsigned *arrived) {
+  atomicAdd(arrived, 1);
+  while (atomicAdd(arrived, 0) < gridDim.x) continue;
+})")});
+  EXPECT_THAT(outcome.linesOf("waits-for-blocks"), testing::ElementsAre(4));
+}
+
+TEST(Ascend950, ShortRowsWithARaggedEndGoToThreads) {
+  const ScratchFolder folder;
+  const Outcome outcome = runWithReport({"verify", "--target=950", writeSource(folder, "main.cu", R"(
+__global__ void bias(float *values, const float *terms, int columns, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) values[i] += terms[i % columns] + 1;
+}
+int main() {
+  float *values;
+  cudaMalloc(&values, 40000);
+  cudaMemset(values, 0, 40000);
+  bias<<<36, 256>>>(values, values + 9216, 3, 9001);
+})")});
+  EXPECT_EQ(outcome.verdict(), "equivalent") << outcome.err;
+  EXPECT_EQ(outcome.kernel("bias").at("lowering"), "simt");
+}
+
 TEST(Ascend950, ThreadsAreRefusedForA2) {
   const Outcome outcome = runTool({"translate", sourcePath("tests/programs/map/saxpy.cu"), "--lowering=simt"});
   EXPECT_EQ(outcome.exitCode, 2);

@@ -80,15 +80,18 @@ TEST_F(HostEdits, RenameGlobalNamesThatAscendHasToo) {
 using bfloat16_t = __nv_bfloat16;
 enum Mode { PIPE_V = 3, PIPE_V_ = 4 };
 namespace { int block_idx = 5; }
+namespace used { enum { PIPE_ALL }; }
+using namespace used;
+typedef __nv_bfloat16 nv_bfloat16;
 __global__ void k(event_t *e, bfloat16_t more) { e[threadIdx.x].block_num = PIPE_V * PIPE_V_ + __bfloat162float(more); }
 int main() {
   event_t *e;
   cudaMallocManaged(&e, 8);
-  k<<<1, 2>>>(e, __float2bfloat16(block_idx + own::pipe_t));
+  k<<<1, 2>>>(e, __float2bfloat16(block_idx + own::pipe_t + PIPE_ALL));
   cudaDeviceSynchronize();
   printf("%d", e[1].block_num);
 })");
-  EXPECT_THAT(translate({"-I", in}).linesOf("renamed"), testing::UnorderedElementsAre(1, 4, 5, 6));
+  EXPECT_THAT(translate({"-I", in}).linesOf("renamed"), testing::UnorderedElementsAre(1, 4, 5, 6, 7));
   EXPECT_THAT(output("event_t.h"), AllOf(HasSubstr("struct event_t_ { int block_num; };"), HasSubstr("pipe_t = 1")));
   EXPECT_EQ(printed(), "18");
 }

@@ -20,6 +20,8 @@ TEST(Cub, WarpsAndBlocks) { expectPass("cub_blocks.cu", "vector", {"sum_and_max"
 
 TEST(Cub, TheWholeDevice) { expectPass("cub_device.cu", "vector", {"cub_scan"}); }
 
+TEST(Cub, SumsInTheOperatorsType) { expectPass("cub_widening.cu", "scalar", {"cub_reduce", "cub_scan"}); }
+
 TEST(Thrust, VectorsAndAlgorithms) {
   expectPass("thrust.cu", "vector", {"thrust_transform", "cub_reduce", "cub_scan"});
 }

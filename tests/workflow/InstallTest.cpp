@@ -11,6 +11,7 @@ protected:
 TEST_F(Install, AMovedInstallationRunsChecksFromCTest) {
   copyLibrarySample();
   const Outcome outcome = shell("cmake --install " + build + R"( --prefix first; mv first 'moved here'
+    find 'moved here' -name '*.h' -exec touch -d yesterday {} + # Many ways of copying lose the times.
     cmake -B checks -DCMAKE_PREFIX_PATH="$PWD/moved here"
     ctest --test-dir checks -R saxpy --output-on-failure)");
   ASSERT_EQ(outcome.exitCode, 0) << outcome.out << outcome.err;

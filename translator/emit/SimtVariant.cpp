@@ -126,7 +126,6 @@ std::string printThreadFunction(const std::string &name, const std::vector<const
   printer.accessDirectly();
   Names names;
   for (const llvm::StringRef own : ownParameters) names.reserve(own.substr(own.find_last_of(" *") + 1).str());
-  names.reserve("turns");
   std::vector<std::string> parameters;
   for (const ir::Variable *input : inputs) {
     const std::string given = names.take(input->name);

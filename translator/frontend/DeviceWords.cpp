@@ -12,7 +12,7 @@ struct Rule {
   std::array<Words, 3> tokens;
   std::vector<Words> after; ///< One of these has to come first, if there are any.
   bool isCalled = false;
-  bool isMacroArgument = false;
+  bool isRegistrationKey = false;
 };
 
 Words wordsOf(const std::string &text) {
@@ -28,7 +28,7 @@ std::vector<Rule> loadRules() {
   for (const nlohmann::json &entry : file.at("words")) {
     Rule &rule = rules.emplace_back(Rule{.spellings = {entry.at("cuda"), entry.at("npu"), entry.at("cpu")},
                                          .isCalled = entry.value("called", false),
-                                         .isMacroArgument = entry.value("macroArgument", false)});
+                                         .isRegistrationKey = entry.value("registrationKey", false)});
     std::ranges::transform(rule.spellings, rule.tokens.begin(), wordsOf);
     std::ranges::transform(entry.value("after", Words()), std::back_inserter(rule.after), wordsOf);
   }
@@ -39,24 +39,32 @@ bool standsAt(const Tokens &tokens, size_t index, const Words &words) {
   return llvm::all_of(words, [&](const std::string &word) { return tokens[index++].text == word; });
 }
 
-/// Whether the token is a whole argument of something whose name is in capitals.
-bool isMacroArgument(const Tokens &tokens, size_t index) {
-  if (!llvm::is_contained({",", "("}, tokens[index - 1].text) ||
-      !llvm::is_contained({",", ")"}, tokens[index + 1].text))
-    return false;
+/// Whether the token is the key of a registration, which is a statement like `SOME_MACRO(name, KEY, what)`.
+bool isRegistrationKey(const Tokens &tokens, size_t index) {
+  if (tokens[index - 1].text != "," || tokens[index + 1].text != ",") return false;
   while (index-- > 0 && tokens[index].text != "(") {
     if (tokens[index].text == "{" || tokens[index].text == ";") return false;
     if (tokens[index].text == ")") index = tokens.partner(index).value_or(0);
   }
   const SourceToken &name = tokens[index - 1];
-  return name.isIdentifier() && llvm::none_of(name.text, llvm::isLower) && tokens[index - 2].text != "define";
+  return name.isIdentifier() && llvm::none_of(name.text, llvm::isLower) && tokens[index - 2].text != "define" &&
+         llvm::any_of(std::array{"LIBRARY", "REGISTER", "IMPL"},
+                      [&](const char *word) { return llvm::StringRef(name.text).contains(word); });
+}
+
+/// Whether the token is the first argument in `Device name(...)`.
+bool constructsDevice(const Tokens &tokens, size_t index) {
+  return llvm::is_contained({"(", "{"}, tokens[index - 1].text) && tokens[index - 2].isIdentifier() &&
+         tokens[index - 3].text == "Device";
 }
 
 bool applies(const Rule &rule, const Words &written, const Tokens &tokens, size_t index) {
   const auto comesFirst = [&](const Words &words) { return standsAt(tokens, index - words.size(), words); };
-  return standsAt(tokens, index, written) && (rule.after.empty() || llvm::any_of(rule.after, comesFirst)) &&
+  const bool namesDevice = written.front().starts_with('"') && constructsDevice(tokens, index);
+  return standsAt(tokens, index, written) &&
+         (rule.after.empty() || namesDevice || llvm::any_of(rule.after, comesFirst)) &&
          (!rule.isCalled || tokens[index + written.size()].text == "(") &&
-         (!rule.isMacroArgument || isMacroArgument(tokens, index));
+         (!rule.isRegistrationKey || isRegistrationKey(tokens, index));
 }
 
 } // namespace

@@ -112,8 +112,25 @@ public:
     return true;
   }
 
+  bool VisitNamespaceDecl(NamespaceDecl *scope) {
+    if (scope->isAnonymousNamespace() && scope->getParent()->isTranslationUnit()) noteMembersAsGlobal(*scope);
+    return true;
+  }
+
   bool VisitNamespaceAliasDecl(NamespaceAliasDecl *alias) { return dropIfCudas(*alias, alias->getNamespace()); }
-  bool VisitUsingDirectiveDecl(UsingDirectiveDecl *line) { return dropIfCudas(*line, line->getNominatedNamespace()); }
+
+  bool VisitUsingDirectiveDecl(UsingDirectiveDecl *line) {
+    for (const NamespaceDecl *part : line->getNominatedNamespace()->redecls())
+      if (spelled(part->getLocation())) noteMembersAsGlobal(*part);
+    return dropIfCudas(*line, line->getNominatedNamespace());
+  }
+
+  /// CUDA's name may become one that cannot be declared again.
+  bool VisitTypedefNameDecl(TypedefNameDecl *alias) {
+    const Span span = sources_.spelled(manager_, alias->getSourceRange());
+    if (span && isInOurCudaHeaders(*alias->getFirstDecl())) facts_.cudaDeclarations[span.start()] = span;
+    return true;
+  }
 
   bool VisitUsingDecl(UsingDecl *line) {
     for (const UsingShadowDecl *shadow : line->shadows()) {
@@ -126,7 +143,7 @@ public:
   bool VisitElaboratedTypeLoc(ElaboratedTypeLoc type) {
     const TypeLoc named = type.getNamedTypeLoc();
     if (const auto alias = named.getAs<TypedefTypeLoc>())
-      return referToType(*alias.getTypedefNameDecl(), alias.getNameLoc(), type);
+      return referToType(*alias.getTypedefNameDecl()->getFirstDecl(), alias.getNameLoc(), type);
     if (const auto tag = named.getAs<TagTypeLoc>()) return referToType(*tag.getDecl(), tag.getNameLoc(), type);
     if (const auto used = named.getAs<UsingTypeLoc>())
       return referToType(*used.getTypePtr()->getFoundDecl()->getTargetDecl(), used.getNameLoc(), type);
@@ -264,12 +281,23 @@ private:
 
   void noteOwnName(const NamedDecl &named) {
     facts_.userNames.insert(named.getName().str());
-    if (named.isTemplateParameter() || isa<ParmVarDecl>(named)) return;
-    if (const FunctionDecl *function = named.getAsFunction(); function && spaceOf(*function) == Space::Device) return;
     const DeclContext *scope = named.getDeclContext()->getRedeclContext();
-    while (isa<NamespaceDecl>(scope) && cast<NamespaceDecl>(scope)->isAnonymousNamespace()) scope = scope->getParent();
-    if (const Spot spot = spelled(named.getLocation()); spot && scope->isTranslationUnit())
+    if (scope->isTranslationUnit() && !named.isTemplateParameter() && !isa<ParmVarDecl>(named)) noteAsGlobal(named);
+  }
+
+  void noteAsGlobal(const NamedDecl &named) {
+    if (const FunctionDecl *function = named.getAsFunction(); function && spaceOf(*function) == Space::Device) return;
+    if (const Spot spot = spelled(named.getLocation()); spot && named.getIdentifier())
       facts_.globalNames.emplace(named.getName(), spot);
+  }
+
+  /// For a namespace that is used, as an unnamed one always is.
+  void noteMembersAsGlobal(const DeclContext &scope) {
+    for (const Decl *member : scope.decls()) {
+      if (const auto *named = dyn_cast<NamedDecl>(member); named && !named->isImplicit()) noteAsGlobal(*named);
+      if (const auto *inner = dyn_cast<DeclContext>(member); inner && inner->isTransparentContext())
+        noteMembersAsGlobal(*inner);
+    }
   }
 
   Function *noteFunction(const FunctionDecl &function) {
@@ -359,7 +387,8 @@ private:
     use(&target);
     // Clang writes the call that configures a launch.
     if (target.getIdentifier() && target.getName() == "__cudaPushCallConfiguration") return;
-    if (!isTranslated(target, location)) block(target.getQualifiedNameAsString(), location);
+    if (!isTranslated(target, location) || isInDroppedTorchHeader(target))
+      block(target.getQualifiedNameAsString(), location);
   }
 
   bool referToType(const NamedDecl &target, SourceLocation location, ElaboratedTypeLoc written) {

@@ -141,4 +141,12 @@ Function describeFunction(const FunctionDecl &function, const Sources &sources) 
   return described;
 }
 
+bool isInDroppedTorchHeader(const Decl &declaration) {
+  const SourceManager &manager = declaration.getASTContext().getSourceManager();
+  const SourceLocation location = manager.getExpansionLoc(declaration.getLocation());
+  const llvm::StringRef file = manager.getFilename(location);
+  return file.ends_with(".cuh") && file.contains("/ATen/") && !file.contains("/ATen/cuda/detail/") &&
+         manager.isInSystemHeader(location) && !isInOurCudaHeaders(declaration);
+}
+
 } // namespace cu2asc::host

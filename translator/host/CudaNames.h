@@ -27,4 +27,7 @@ std::string explicitCaptures(const clang::LambdaExpr &lambda, const clang::Sourc
 /// Where a function stands in the user's files.
 Function describeFunction(const clang::FunctionDecl &function, const Sources &sources);
 
+/// Whether it comes from one of the CUDA-only headers of PyTorch, which the output does not include.
+bool isInDroppedTorchHeader(const clang::Decl &declaration);
+
 } // namespace cu2asc::host

@@ -21,6 +21,7 @@ void retargetTorch(Context &context) {
       const std::string_view header = includedName(file.tokens, directive);
       if (!file.isActive[directive.first] || !isTorchHeader(header)) continue;
       file.headers.insert("cu2asc/torch.h");
+      if (header.ends_with("/CUDAApplyUtils.cuh")) file.headers.insert("cu2asc/torch_indexing.h");
       if (!header.ends_with(".cuh") || isStandIn(header)) continue;
       // Only a CUDA compiler can read it, and what kernels took from it is in their device code.
       file.edits.replace(file.tokens.lines(directive), "");

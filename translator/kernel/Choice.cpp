@@ -11,6 +11,11 @@ using namespace ir;
 /// A tile has a fixed cost, so short rows that cannot be joined are left to threads.
 void requireLongRows(vector::Program &program) {
   constexpr std::int64_t kShortestRow = 64;
+  for (const ExprPtr &period : program.periods) {
+    const ExprPtr isLong = binary(Op::Ge, period, kShortestRow);
+    const auto isSame = [&](const ExprPtr &guard) { return equal(guard, isLong); };
+    if (!isLong->is(1) && llvm::none_of(program.guards, isSame)) program.guards.push_back(isLong);
+  }
   if (program.extents.size() < 2 || program.rowLanes) return;
   const ExprPtr &lanes = program.extents[0].points;
   ExprPtr test = binary(Op::Ge, lanes, kShortestRow);
@@ -37,6 +42,9 @@ std::vector<vector::Program> lowerBesideThreads(const Kernel &kernel, const Targ
     return program.onOneCore || (program.hasLaneLoops && &program != &programs.front());
   });
   for (vector::Program &program : programs) requireLongRows(program);
+  std::erase_if(programs, [](const vector::Program &program) {
+    return llvm::any_of(program.guards, [](const ExprPtr &guard) { return guard->is(0); });
+  });
   if (!programs.empty()) diagnostics.append(remarks);
   if (std::optional<vector::Program> staged = mayStage ? vector::lowerStaged(kernel, target) : std::nullopt)
     programs.insert(programs.begin(), std::move(*staged));

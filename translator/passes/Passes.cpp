@@ -52,6 +52,7 @@ void prepare(Kernel &kernel, bool demotesDouble) {
   run("promote-objects", promoteAll);
   if (demotesDouble) run("demote-double", demoteDouble);
   run("clean-up", cleanUp);
+  if (sinkCopies(kernel)) run("sink-copies", cleanUp);
 }
 
 } // namespace cu2asc::ir

@@ -28,6 +28,11 @@ bool promoteObjects(Kernel &kernel);
 ///   p = c ? &a : &b; x = *p;  =>  t = c; x = t ? a : b;
 bool distributeLoads(Kernel &kernel);
 
+/// Makes a copy that trails a loop's counter a value of each trip, as in PyTorch's `CUDA_KERNEL_LOOP`. True if any.
+///
+///   i = j; while (j < n) { use(i); j += step; i = j; }  =>  while (j < n) { i = j; use(i); j += step; }
+bool sinkCopies(Kernel &kernel);
+
 /// Gives each set of assignments that reach common reads a variable of its own.
 ///
 ///   x = 1; use(x); x = 2; use(x);  =>  x = 1; use(x); x' = 2; use(x');

@@ -101,7 +101,7 @@ std::optional<Program> lowerSimt(Kernel kernel, const ThreadTarget &target, std:
   cleanUp(kernel);
   verify(kernel, "assign-address-spaces");
 
-  const bool waits = takeTurnsToWait(kernel) || mayWaitForOtherBlocks(kernel);
+  const bool waits = takeTurnsToWait(kernel, diagnostics) || mayWaitForOtherBlocks(kernel);
   combineAtomics(kernel);
   convergeAtBarriers(kernel, newWord);
   // The next block takes over the shared memory.

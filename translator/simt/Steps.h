@@ -23,11 +23,9 @@ ir::Uniformity uniformityInBlock(const ir::Kernel &kernel);
 ///   barrier; x = s[0]; s[t] = y;  =>  barrier; x = s[0]; barrier; s[t] = y;
 void guardBroadcasts(ir::Kernel &kernel, Diagnostics &diagnostics);
 
-/// The lanes of a warp cannot wait for each other, so they take turns from a loop that waits to the write that it
-/// waits for. True if the kernel has such a loop.
-///
-///   while (cas(lock)); work; release(lock);  =>  for each active lane { while (cas(lock)); work; release(lock); }
-bool takeTurnsToWait(ir::Kernel &kernel);
+/// The lanes of a warp cannot wait for each other, so the code from a loop that waits to the write that it waits for
+/// is made resumable. True if the kernel has such a loop.
+bool takeTurnsToWait(ir::Kernel &kernel, Diagnostics &diagnostics);
 
 /// Atomics on one global address go one by one, so a warp whose lanes share the address makes one for them all.
 void combineAtomics(ir::Kernel &kernel);

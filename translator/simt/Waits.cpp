@@ -1,5 +1,6 @@
 // Threads that wait for each other through memory.
 #include "translator/ir/Build.h"
+#include "translator/simt/Resumable.h"
 #include "translator/simt/Steps.h"
 
 namespace cu2asc::simt {
@@ -10,12 +11,15 @@ using namespace ir;
 bool isCollective(const Stmt &stmt) { return stmt.isCollective(); }
 
 /// An atomic that tries something new each trip, or takes a ticket, succeeds for some lane whatever the others do.
-bool makesProgress(const Stmt &atomic, const VariableSet &changing) {
+bool makesProgress(const Stmt &atomic, const Stmt &loop, const VariableSet &changing) {
   const auto changes = [&](const ExprPtr &operand) {
     return anyNode(operand, [&](const Expr &node) { return changing.contains(node.variable); });
   };
   const bool adds = atomic.atomic == Atomic::Combine && atomic.op == Op::Add && !atomic.operands[1]->is(0);
-  return adds || llvm::any_of(atomic.operands, changes);
+  const bool mayBeUndone = anyStmt(loop, [&](const Stmt &other) {
+    return &other != &atomic && other.is(Effect::Atomic) && equal(other.operands[0], atomic.operands[0]);
+  });
+  return (adds && !mayBeUndone) || llvm::any_of(atomic.operands, changes);
 }
 
 /// Whether it is a loop that may go on until another thread writes. One with a collective keeps its warp together.
@@ -30,40 +34,38 @@ bool waits(const Stmt &loop) {
   do {
     before = watched.size();
     forEachStmt(loop.body, [&](const Stmt &stmt) {
-      if (stmt.is(Effect::Atomic) ? !makesProgress(stmt, changing) : llvm::any_of(stmt.operands, watches))
+      if (stmt.is(Effect::Atomic) ? !makesProgress(stmt, loop, changing) : llvm::any_of(stmt.operands, watches))
         watched.set_union(variablesAssigned(stmt));
     });
   } while (watched.size() != before);
   return watches(loop.operands[0]);
 }
 
-/// Whether the statement waits other than in the trips of a loop, each of which can take its own turns.
-bool waitsDirectly(const Stmt &stmt) {
-  if (stmt.isLoop()) return waits(stmt);
-  return llvm::any_of(stmt.body, waitsDirectly) || llvm::any_of(stmt.otherwise, waitsDirectly);
-}
-
-class TurnTaker {
+class WaitFinder {
 public:
-  explicit TurnTaker(const Kernel &kernel) : assigned_(variablesAssigned(kernel.body)) {}
+  explicit WaitFinder(const Kernel &kernel) : kernel_(kernel), assigned_(variablesAssigned(kernel.body)) {}
 
-  void run(Block &block) const {
+  /// Each stretch runs from a statement that holds a wait to the last write that may end one.
+  Block run(const Block &block) const {
     Block result;
     for (auto first = block.begin(); first != block.end();) {
-      if (!waitsDirectly(*first) || anyStmt(*first, isCollective)) {
-        run(first->body);
-        run(first->otherwise);
-        result.push_back(std::move(*first++));
+      if (!anyStmt(*first, waits) || anyStmt(*first, isCollective)) {
+        Stmt &kept = result.emplace_back(*first++);
+        kept.body = run(kept.body);
+        kept.otherwise = run(kept.otherwise);
         continue;
       }
       auto last = first;
-      for (auto next = first + 1; next != block.end() && !anyStmt(*next, isCollective); ++next)
-        if (anyStmt(*next, [&](const Stmt &stmt) { return mayRelease(stmt, *first); })) last = next;
-      result.push_back(repeat("for (cu2asc::simt::Turns turns; turns.Next();)",
-                              only(branch(targetValue(Type::Bool, "turns.IsMine()"), Block(first, last + 1)))));
+      for (auto next = first + 1; next != block.end() && !anyStmt(*next, isCollective); ++next) {
+        const auto releases = [&](const Stmt &earlier) {
+          return anyStmt(earlier, waits) && anyStmt(*next, [&](const Stmt &stmt) { return mayRelease(stmt, earlier); });
+        };
+        if (std::any_of(first, next, releases)) last = next;
+      }
+      append(result, makeResumable(kernel_, Block(first, last + 1), waits));
       first = last + 1;
     }
-    block = std::move(result);
+    return result;
   }
 
 private:
@@ -79,6 +81,7 @@ private:
     return meets;
   }
 
+  const Kernel &kernel_;
   const VariableSet assigned_;
 };
 
@@ -90,9 +93,14 @@ bool hearsFromOtherCores(const Stmt &stmt) {
 
 } // namespace
 
-bool takeTurnsToWait(Kernel &kernel) {
+bool takeTurnsToWait(Kernel &kernel, Diagnostics &diagnostics) {
   if (!anyStmt(kernel.body, waits)) return false;
-  TurnTaker(kernel).run(kernel.body);
+  const auto countsBlocks = [](const Expr &node) { return node.op == Op::Builtin && node.builtin == Builtin::GridDim; };
+  forEachStmt(kernel.body, [&](const Stmt &stmt) {
+    if (waits(stmt) && anyNode(stmt.operands[0], countsBlocks))
+      diagnostics.add("waits-for-blocks", stmt.place, "this loop seems to wait for every block of the grid");
+  });
+  kernel.body = WaitFinder(kernel).run(kernel.body);
   return true;
 }
 

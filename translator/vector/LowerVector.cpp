@@ -117,6 +117,7 @@ Program lowerByTiles(Domain domain, std::vector<ExprPtr> *periods, const VectorR
   cutTiles(result, lanes, periods);
   splitCounters(result, lanes.column, nullptr);
   cutTiles(result, lanes, periods);
+  if (periods) program.periods = *periods;
   splitWideAccesses(result, lanes);
   settleShapes(result, lanes, rootsAreApart, false);
   const std::vector<Transfer> transfers =

@@ -117,10 +117,11 @@ struct Program {
   ir::Kernel kernel;
   bool byBlocks = false;
   bool onOneCore = false;
-  ir::ExprPtr groupThreads;        ///< Where a core takes part of a block at a time, the threads in a part.
-  std::vector<Extent> extents;     ///< Of the axes, innermost first, as the launcher computes them.
-  std::vector<ir::ExprPtr> guards; ///< What the launcher must find true.
-  ir::ExprPtr rowLanes;            ///< If set, a tile is a whole number of rows of this many lanes.
+  ir::ExprPtr groupThreads;         ///< Where a core takes part of a block at a time, the threads in a part.
+  std::vector<Extent> extents;      ///< Of the axes, innermost first, as the launcher computes them.
+  std::vector<ir::ExprPtr> guards;  ///< What the launcher must find true.
+  ir::ExprPtr rowLanes;             ///< If set, a tile is a whole number of rows of this many lanes.
+  std::vector<ir::ExprPtr> periods; ///< No tile crosses a multiple of these.
   Resources resources;
   unsigned tileLanes = 0;
   ir::Block laneWork; ///< What was vectorized: the program of one lane of `lanes`.

@@ -29,9 +29,20 @@ public:
   device_reference &operator+=(const Value &value) { return *this = Value(*this) + value; }
   device_reference &operator-=(const Value &value) { return *this = Value(*this) - value; }
   device_reference &operator*=(const Value &value) { return *this = Value(*this) * value; }
+  device_reference &operator/=(const Value &value) { return *this = Value(*this) / value; }
+  device_reference &operator++() { return *this += 1; }
+  device_reference &operator--() { return *this -= 1; }
+  Value operator++(int) { return replace(Value(*this) + 1); }
+  Value operator--(int) { return replace(Value(*this) - 1); }
   device_ptr<T> operator&() const { return device_ptr<T>(address_); }
 
 private:
+  Value replace(const Value &value) {
+    const Value old = *this;
+    *this = value;
+    return old;
+  }
+
   T *address_;
 };
 
@@ -41,12 +52,14 @@ public:
   static constexpr detail::Memory kMemory = detail::Memory::Device;
 
   device_ptr() = default;
+  device_ptr(std::nullptr_t) {}
   explicit device_ptr(T *address) : address_(address) {}
   template <class Other, class = std::enable_if_t<std::is_convertible_v<Other *, T *>>>
   device_ptr(const device_ptr<Other> &other) : address_(other.get()) {}
 
   __host__ __device__ T *get() const { return address_; }
   device_reference<T> operator[](std::ptrdiff_t index) const { return device_reference<T>(address_ + index); }
+  explicit operator bool() const { return address_ != nullptr; }
   void advance(std::ptrdiff_t steps) { address_ += steps; }
   T *position() const { return address_; }
   T *view() const { return address_; }

@@ -93,7 +93,27 @@ public:
     (*this)[size_++] = value;
   }
 
+  void assign(size_t count, const T &value) {
+    clear();
+    resize(count, value);
+  }
+
+  /// Through a copy of what follows, since the ranges overlap.
+  iterator erase(iterator first, iterator last) {
+    const device_vector rest(last, end());
+    size_ = thrust::copy(rest.begin(), rest.end(), first) - begin();
+    return first;
+  }
+
+  iterator erase(iterator position) { return erase(position, position + 1); }
+  void pop_back() { --size_; }
   void clear() { size_ = 0; }
+  void shrink_to_fit() { device_vector(*this).swap(*this); }
+
+  friend bool operator==(const device_vector &a, const device_vector &b) {
+    return host_vector<T>(a) == host_vector<T>(b);
+  }
+  friend bool operator!=(const device_vector &a, const device_vector &b) { return !(a == b); }
 
   void swap(device_vector &other) {
     std::swap(data_, other.data_);
@@ -105,5 +125,7 @@ private:
   T *data_ = nullptr;
   size_t size_ = 0, capacity_ = 0;
 };
+
+template <class T> void swap(device_vector<T> &a, device_vector<T> &b) { a.swap(b); }
 
 } // namespace thrust

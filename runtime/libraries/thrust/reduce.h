@@ -9,8 +9,10 @@ namespace thrust {
 namespace detail {
 
 template <class View, class T, class Op> T reduceView(Policy<true> policy, View in, long long count, T initial, Op op) {
-  const Temporary<T> partials(cub::detail::kMostChunks), result(1);
-  cub::detail::reduce(in, result.get(), count, op, initial, partials.get(), policy.stream);
+  using Partials = cub::detail::Partials<cub::detail::Accumulator<Op, T, cub::detail::ElementOf<View>>>;
+  const Temporary<char> partials(Partials::kBytes);
+  const Temporary<T> result(1);
+  cub::detail::reduce(in, result.get(), count, op, initial, Partials{partials.get()}, policy.stream);
   policy.finish();
   return *device_pointer_cast(result.get());
 }

@@ -8,10 +8,12 @@ namespace thrust {
 
 namespace detail {
 
+/// Unlike CUB's, these scans keep the type of the initial value, or else of the input.
 template <bool kInclusive, class In, class Out, class T, class Op>
 Out scan(Policy<true> policy, In first, In last, Out out, T initial, Op op) {
   const Temporary<T> totals(cub::detail::kMostChunks);
-  cub::detail::scan<kInclusive>(viewOf(first), viewOf(out), last - first, op, initial, totals.get(), policy.stream);
+  cub::detail::scan<kInclusive>(viewOf(first), viewOf(out), last - first, op, initial,
+                                cub::detail::Partials<T>{totals.get()}, policy.stream);
   policy.finish();
   return out + (last - first);
 }
@@ -22,7 +24,7 @@ template <bool kOnDevice, class In, class Out, class Op = plus<>>
 Out inclusive_scan(detail::Policy<kOnDevice> policy, In first, In last, Out out, Op op = Op()) {
   using T = detail::ValueOf<In>;
   if constexpr (kOnDevice)
-    return detail::scan<true>(policy, first, last, out, cub::detail::Accumulator<Op, T, T>(), op);
+    return detail::scan<true>(policy, first, last, out, T(), op);
   else
     return std::partial_sum(first, last, out, op);
 }
@@ -30,8 +32,7 @@ Out inclusive_scan(detail::Policy<kOnDevice> policy, In first, In last, Out out,
 template <bool kOnDevice, class In, class Out, class T = detail::ValueOf<In>, class Op = plus<>>
 Out exclusive_scan(detail::Policy<kOnDevice> policy, In first, In last, Out out, T initial = T(), Op op = Op()) {
   if constexpr (kOnDevice)
-    return detail::scan<false>(policy, first, last, out, cub::detail::Accumulator<Op, T, detail::ValueOf<In>>(initial),
-                               op);
+    return detail::scan<false>(policy, first, last, out, initial, op);
   else
     return std::exclusive_scan(first, last, out, initial, op);
 }

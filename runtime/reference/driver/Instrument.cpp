@@ -288,7 +288,9 @@ void findNeeds(const DeviceCode &code, const Function &kernel, KernelDescription
     for (const Instruction &instruction : instructions(cast<Function>(value))) {
       const StringRef callee = calleeName(instruction);
       const auto *update = dyn_cast<AtomicRMWInst>(&instruction);
-      needs.needsFibers |= isWait(instruction);
+      const auto *operand = update ? dyn_cast<ConstantInt>(update->getValOperand()) : nullptr;
+      const bool polls = operand && operand->isZero() && update->getOperation() != AtomicRMWInst::Xchg;
+      needs.needsFibers |= isWait(instruction) || polls;
       needs.spansBlocks |= callee == "cu2ascGridBarrier";
       needs.needsOneWorker |= instruction.isAtomic() || isLockStepAccess(instruction) ||
                               is_contained({"cu2ascPrint", "cu2ascAllocate", "cu2ascFree"}, callee);

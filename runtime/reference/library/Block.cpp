@@ -189,7 +189,7 @@ bool Block::chooseLanes(unsigned number) {
   if (completeOperations(number)) return !polled;
   if (warp.converging != 0) {
     const bool overtake = warp.turnsUsedUp >= kTurnsBeforeOvertaking;
-    if (overtake) warp.turnsUsedUp = 0;
+    if (overtake) --warp.turnsUsedUp; // Lock-step is lost already, so the next may come soon.
     const std::uint32_t lanes = lanesAtOneSite(number, warp.converging, overtake);
     forEachLane(lanes, [&](unsigned lane) { threads_[number * kWarpSize + lane].result = lanes; });
     warp.converging &= ~lanes;

@@ -39,6 +39,8 @@ bool isWithin(float got, double wanted, double ulps) {
     });                                                                                                                \
   }
 
+CHECK_FUNCTION(root, 0, sqrtf(x), sqrt(x))
+CHECK_FUNCTION(exponential, 2, expf(x), exp(x))
 CHECK_FUNCTION(inverse_root, 2, rsqrtf(x), 1 / sqrt(x))
 CHECK_FUNCTION(power_of_two, 2, exp2f(x), exp2(x))
 CHECK_FUNCTION(exp_less_one, 1, expm1f(x), expm1(x))
@@ -52,7 +54,7 @@ CHECK_FUNCTION(error_function, 2, erff(x), erf(x))
 int main() {
   const Array<float> xs(kCount, [](int i) { return operand(i, 0); }), ys(kCount, [](int i) { return operand(i, 1); });
   const Array<float> out(kCount);
-  for (auto check : {check_inverse_root, check_power_of_two, check_exp_less_one, check_binary_log, check_decimal_log,
+  for (auto check : {check_root, check_exponential, check_inverse_root, check_power_of_two, check_exp_less_one, check_binary_log, check_decimal_log,
                      check_log_of_one_more, check_power, check_hyperbolic_tangent, check_error_function})
     check(xs.data, ys.data, out);
   return finish();

@@ -57,6 +57,32 @@ __global__ void relay(volatile int *values) {
   values[i] = i > 0 ? values[i - 1] + 2 : 1;
 }
 
+// Each lane waits, in a loop, for two higher ones.
+__global__ void back_substitution(int *ready, volatile int *values) {
+  const int i = threadIdx.x;
+  int sum = 1;
+  for (int other = i + 1; other <= i + 2 && other < blockDim.x; ++other) {
+    while (atomicAdd(ready + other, 0) == 0) continue;
+    sum += values[other] * (other == i + 1);
+  }
+  values[i] = sum;
+  __threadfence();
+  atomicExch(ready + i, 1);
+}
+
+// The form that is safe in lock-step.
+__global__ void polling(int *ready) {
+  const int i = threadIdx.x;
+  for (bool done = false; !done;)
+    if (i + 1 == blockDim.x || atomicAdd(ready + i + 1, 0) == 2) done = atomicExch(ready + i, 2) == 1;
+}
+
+__global__ void semaphore(int *inside, int *total) {
+  while (atomicAdd(inside, 1) >= 4) atomicSub(inside, 1);
+  atomicAdd(total, threadIdx.x);
+  atomicSub(inside, 1);
+}
+
 // A load after an atomic must not find an older line in the cache.
 __global__ void own_update(int *values, int *out) {
   const int before = values[threadIdx.x];
@@ -99,6 +125,13 @@ int main() {
   taken.expect("tickets", [](int) { return 1; });
   relay<<<2, 40>>>(relayed.data);
   relayed.expect("relay", [](int i) { return 2 * i + 1; });
+  const Array<int> ready(40), solved(40), words(2);
+  back_substitution<<<1, 40>>>(ready.data, solved.data);
+  solved.expect("back_substitution", [](int i) { return 40 - i; });
+  polling<<<1, 40>>>(ready.data);
+  ready.expect("polling", [](int) { return 2; });
+  semaphore<<<1, 32>>>(words.data, words.data + 1);
+  words.expect("semaphore", [](int i) { return i * 496; });
   own_update<<<1, 40>>>(values.data, changes.data);
   changes.expect("own_update", [](int) { return 5; });
   short_warp<<<3, 20>>>(sums.data);

@@ -26,6 +26,10 @@ void reduceAndScan(int count) {
   std::partial_sum(floats.begin(), floats.end(), wanted.begin());
   CHECK(out.read() == wanted);
 
+  const Buffer<float> copy(floats);
+  RUN(cub::DeviceScan::InclusiveSum, copy.data, count);
+  CHECK(copy.read() == wanted);
+
   std::vector<Affine> affine = maps(count);
   const Buffer<Affine> inPlace(affine);
   RUN(cub::DeviceScan::ExclusiveScan, inPlace.data, inPlace.data, Compose(), Affine{3, 4}, count);

@@ -9,6 +9,7 @@
 #include <thrust/scan.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
+#include <thrust/transform_reduce.h>
 
 struct Saxpy {
   float a;
@@ -46,6 +47,16 @@ int main() {
   sums[1] += 5;
   sums.push_back(8);
   CHECK(sums[1] == 17 && sums.size() == kCount + 1 && sums.back() == 8);
+  sums.erase(sums.begin() + 1, sums.end() - 1);
+  CHECK(sums[0]++ == 10 && sums == thrust::device_vector<int>{11, 8});
+
+  // A reduction has the type that its operator gives, and a scan that of its initial value.
+  thrust::device_vector<float> halves(100, 0.5f);
+  CHECK(thrust::reduce(halves.begin(), halves.end(), 0, thrust::plus<float>()) == 50);
+  const auto quarter = [] __device__(float v) -> float { return v / 2; };
+  CHECK(thrust::transform_reduce(halves.begin(), halves.end(), quarter, 0, thrust::plus<float>()) == 25);
+  thrust::exclusive_scan(halves.begin(), halves.end(), halves.begin(), 0);
+  CHECK(halves.back() == 0);
 
   std::vector<int> keys = numbers<int>(700), order(700);
   thrust::device_vector<int> deviceKeys(keys), deviceOrder(700);

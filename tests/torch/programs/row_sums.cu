@@ -5,6 +5,8 @@
 #include <ATen/cuda/detail/IndexUtils.cuh>
 #include <ATen/cuda/detail/KernelUtils.h>
 #include <ATen/native/cuda/block_reduce.cuh>
+#include <ATen/native/cuda/MemoryAccess.cuh>
+#include <torch/cuda.h>
 #include <torch/library.h>
 
 using Strided = at::cuda::detail::TensorInfo<float, int>;
@@ -19,9 +21,12 @@ __global__ void sum_rows(Strided matrix, float *sums, int columns) {
 }
 
 at::Tensor row_sums(const at::Tensor &matrix) {
-  at::Tensor sums = at::empty({matrix.size(0)}, matrix.options());
+  TORCH_CHECK(torch::cuda::is_available());
+  const at::Device gpu("cuda");
+  at::Tensor sums = at::empty({matrix.size(0)}, matrix.options().device(gpu));
   sum_rows<<<matrix.size(0), 64>>>(at::cuda::detail::getTensorInfo<float, int>(matrix), sums.data_ptr<float>(),
                                    matrix.size(1));
+  torch::cuda::synchronize();
   return sums;
 }
 

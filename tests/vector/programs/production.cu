@@ -105,7 +105,15 @@ template <class T, int kFields> void normalize(int threads, int width) {
     normalized<T, kFields><<<3, threads>>>(Buffer<T>(3 * width), Buffer<T>(3 * width), Buffer<float>(3 * threads), width);
 }
 
+// PyTorch's loop counts in 64 bits, and keeps a copy of the counter for its body.
+template <class Index> __global__ void trailing(const float *in, float *out, Index n) { // vector
+    int64_t wide = int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
+    for (Index i = wide; wide < n; wide += blockDim.x * gridDim.x, i = wide) out[i] = in[i] + 1;
+}
+
 int main() {
+    trailing<int><<<3, 256>>>(Buffer<float>(5001), Buffer<float>(5001), 5001);
+    trailing<int64_t><<<3, 256>>>(Buffer<float>(5001), Buffer<float>(5001), 5001);
     for (const int width : {3, 1001, 4096}) {
         gated<__half, softsign><<<5, 256>>>(Buffer<__half>(5 * width), Buffer<__half>(10 * width), width);
         gated<float, softsign><<<5, 256>>>(Buffer<float>(5 * width), Buffer<float>(10 * width), width);

@@ -74,8 +74,9 @@ private:
     __shared__ T values[kThreads];
     values[rank()] = value;
     __syncthreads();
-    for (int half = detail::kMostThreads / 2; half > 0; half /= 2) {
-      if (rank() < ::min(half, valid - half)) values[rank()] = detail::fold<kFold>(values[rank()], values[rank() + half]);
+    for (int distance = detail::kMostThreads / 2; distance > 0; distance /= 2) {
+      if (rank() < ::min(distance, valid - distance))
+        values[rank()] = detail::fold<kFold>(values[rank()], values[rank() + distance]);
       __syncthreads();
     }
     value = values[0];

@@ -65,14 +65,49 @@ template <class It> auto viewOf(It iterator) {
 
 template <class It> using ValueOf = std::remove_cv_t<typename std::iterator_traits<It>::value_type>;
 
+/// Stands for the type that the operator gives. Only kernels can find it, since host code may lack a device function.
+template <class Op, class A, class B> struct ResultOf {};
+
+/// Likewise for the elements of a view, which a device function may compute.
+template <class View> struct ComputedBy {};
+template <class View> using ElementOf =
+    std::conditional_t<std::is_pointer_v<View>, std::remove_cv_t<std::remove_pointer_t<View>>, ComputedBy<View>>;
+
 template <class Op, class A, class B> auto accumulatorOf() {
   if constexpr (kDeclaredFold<Op> != Fold::None && std::is_arithmetic_v<A> && std::is_arithmetic_v<B>)
-    return static_cast<decltype(Op()(A(), B())) *>(nullptr);
+    return decltype(Op()(A(), B()))();
   else
-    return static_cast<A *>(nullptr);
+    return ResultOf<Op, A, B>();
 }
 
-/// The type of partial results: that of the first operand, unless a known operator widens it.
-template <class Op, class A, class B> using Accumulator = std::remove_pointer_t<decltype(accumulatorOf<Op, A, B>())>;
+/// Partial results have the type that the operator gives. This is that type, or stands for it.
+template <class Op, class A, class B> using Accumulator = decltype(accumulatorOf<Op, A, B>());
+
+template <class Sum> constexpr size_t kMostBytes = sizeof(Sum);
+template <class Op, class A, class B> constexpr size_t kMostBytes<ResultOf<Op, A, B>> =
+    std::max({sizeof(A), sizeof(B), sizeof(double)});
+
+template <class Sum> struct Resolved {
+  using Type = Sum;
+};
+template <class View> struct Resolved<ComputedBy<View>> {
+  using Type = std::decay_t<decltype(std::declval<View &>()[0])>;
+};
+template <class Op, class A, class B> struct Resolved<ResultOf<Op, A, B>> {
+  using Type =
+      std::decay_t<decltype(std::declval<Op &>()(std::declval<A &>(), std::declval<typename Resolved<B>::Type &>()))>;
+  static_assert(sizeof(Type) <= kMostBytes<ResultOf<Op, A, B>>, "give an initial value of the operator's result type");
+};
+
+/// A result for each chunk, of an `Accumulator` or any other type.
+template <class Sum> struct Partials {
+  static constexpr size_t kBytes = kMostChunks * kMostBytes<Sum>;
+
+  void *data;
+
+  __device__ auto &operator[](long long chunk) const {
+    return static_cast<typename Resolved<Sum>::Type *>(data)[chunk];
+  }
+};
 
 } // namespace cub::detail

@@ -101,7 +101,7 @@ struct RadixSort {
         const int shift = beginBit + pass * kDigitBits;
         const Digit digit{shift, (1u << std::min(kDigitBits, endBit - shift)) - 1, descends ? ~0u : 0};
         cub_sort_count<<<blocks, kSortThreads, 0, stream>>>(keys, places, chunks, columns, digit);
-        scan<false>(places, places, kRadix * columns, Sum(), 0u, totals, stream);
+        scan<false>(places, places, kRadix * columns, Sum(), 0u, Partials<unsigned>{totals}, stream);
         keyBuffers.selector ^= 1;
         valueBuffers.selector ^= 1;
         cub_sort_place<<<blocks, kSortThreads, 0, stream>>>(keys, keyBuffers.Current(), values, valueBuffers.Current(),

@@ -10,8 +10,9 @@ namespace detail {
 
 constexpr int kReduceThreads = 256;
 
-template <class In, class Out, class T, class Op>
-__global__ void cub_reduce(In in, Out out, Chunks chunks, Op op, T initial, bool hasInitial) {
+template <class Sum, class In, class Out, class Initial, class Op>
+__global__ void cub_reduce(In in, Out out, Chunks chunks, Op op, Initial initial, bool hasInitial) {
+  using T = typename Resolved<Sum>::Type;
   constexpr Fold kFold = kFoldOf<Op, T>;
   const long long start = chunks.startOf(blockIdx.x);
   const int length = chunks.lengthOf(blockIdx.x), rank = threadIdx.x;
@@ -25,16 +26,15 @@ __global__ void cub_reduce(In in, Out out, Chunks chunks, Op op, T initial, bool
     for (int i = rank + kReduceThreads; i < length; i += kReduceThreads) total = op(total, T(in[start + i]));
     total = BlockReduce<T, kReduceThreads>().Reduce(total, op, length);
   }
-  if (rank == 0) out[blockIdx.x] = length == 0 ? initial : hasInitial ? T(op(initial, total)) : total;
+  if (rank == 0) out[blockIdx.x] = length == 0 ? T(initial) : hasInitial ? T(op(initial, total)) : total;
 }
 
-/// `partials` has room for `kMostChunks`.
-template <class In, class Out, class T, class Op>
-void reduce(In in, Out out, long long count, Op op, T initial, T *partials, cudaStream_t stream) {
+template <class In, class Out, class T, class Op, class Sum>
+void reduce(In in, Out out, long long count, Op op, T initial, Partials<Sum> partials, cudaStream_t stream) {
   const Chunks chunks = Chunks::of(count, 16 * kReduceThreads);
   const int totals = count == 0 ? 0 : chunks.count();
-  cub_reduce<<<chunks.count(), kReduceThreads, 0, stream>>>(in, partials, chunks, op, initial, false);
-  cub_reduce<<<1, kReduceThreads, 0, stream>>>(partials, out, Chunks{totals, kMostChunks}, op, initial, true);
+  cub_reduce<Sum><<<chunks.count(), kReduceThreads, 0, stream>>>(in, partials, chunks, op, initial, false);
+  cub_reduce<Sum><<<1, kReduceThreads, 0, stream>>>(partials, out, Chunks{totals, kMostChunks}, op, initial, true);
 }
 
 template <class In, class Pair> struct Numbered {
@@ -49,8 +49,8 @@ struct DeviceReduce {
   template <class In, class Out, class Op, class Initial>
   static cudaError_t Reduce(void *storage, size_t &bytes, In in, Out out, long long count, Op op, Initial initial,
                             cudaStream_t stream = nullptr) {
-    using T = detail::Accumulator<Op, Initial, detail::ValueOf<In>>;
-    return run<T>(storage, bytes, detail::viewOf(in), out, count, op, initial, stream);
+    return run<detail::Accumulator<Op, Initial, detail::ValueOf<In>>>(storage, bytes, detail::viewOf(in), out, count,
+                                                                      op, initial, stream);
   }
 
   template <class In, class Out>
@@ -85,10 +85,10 @@ private:
     return isUpper ? Limits::max() : Limits::lowest();
   }
 
-  template <class T, class View, class Out, class Op> static cudaError_t
+  template <class Sum, class View, class Out, class Op, class T> static cudaError_t
   run(void *storage, size_t &bytes, View in, Out out, long long count, Op op, T initial, cudaStream_t stream) {
     detail::Scratch scratch(storage, bytes);
-    T *const partials = scratch.take<T>(detail::kMostChunks);
+    const detail::Partials<Sum> partials{scratch.take<char>(detail::Partials<Sum>::kBytes)};
     return scratch.run([&] { detail::reduce(in, detail::viewOf(out), count, op, initial, partials, stream); });
   }
 
@@ -99,7 +99,7 @@ private:
     if (count != 0 && std::numeric_limits<T>::has_infinity)
       worst = (worst < 0 ? -1 : 1) * std::numeric_limits<T>::infinity();
     const detail::Numbered<decltype(detail::viewOf(in)), Pair> numbered{detail::viewOf(in)};
-    return run(storage, bytes, numbered, out, count, op, Pair(std::max(count, 1), worst), stream);
+    return run<Pair>(storage, bytes, numbered, out, count, op, Pair(std::max(count, 1), worst), stream);
   }
 };
 

@@ -30,6 +30,9 @@ template <class Self, class Value, class Reference = Value> struct Iterator {
   friend bool operator==(const Self &a, const Self &b) { return a - b == 0; }
   friend bool operator!=(const Self &a, const Self &b) { return a - b != 0; }
   friend bool operator<(const Self &a, const Self &b) { return a - b < 0; }
+  friend bool operator<=(const Self &a, const Self &b) { return a - b <= 0; }
+  friend bool operator>(const Self &a, const Self &b) { return a - b > 0; }
+  friend bool operator>=(const Self &a, const Self &b) { return a - b >= 0; }
 };
 
 template <class T> struct Repeated {

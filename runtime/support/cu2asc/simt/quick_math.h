@@ -6,6 +6,7 @@
 namespace cu2asc::simt::quick {
 namespace detail {
 
+constexpr float kLeastNormal = 0x1p-126f;
 constexpr float kLog2E = 1.442695f, kLn2High = 0.693145751953125f, kLn2Low = 1.42860677e-6f;
 
 template <class... Rest> __simt_callee__ inline float Polynomial(float x, float sum, Rest... rest) {
@@ -39,7 +40,7 @@ struct Sum {
 /// ln x to about 30 bits. With x = m * 2^e and s = (m - 1) / (m + 1), that is e * ln 2 + 2 * atanh s.
 __simt_callee__ inline Sum PreciseLog(float x) {
   if (!(x > 0.0f) || !IsFinite(x)) return {::logf(x), 0.0f};
-  const bool isSubnormal = x < 1.17549435e-38f;
+  const bool isSubnormal = x < kLeastNormal;
   const int32_t bits = bitCast<int32_t>(isSubnormal ? x * 8388608.0f : x);
   const int32_t exponent = (bits - 0x3F3504F3) >> 23; // So that m is between the roots of 1/2 and 2.
   const float m = bitCast<float>(bits - exponent * (1 << 23)),
@@ -61,7 +62,17 @@ __simt_callee__ inline float ScaledLog(float x, float factor, float factorLow) {
 
 } // namespace detail
 
-__simt_callee__ inline float Rsqrt(float x) { return 1.0f / ::sqrtf(x); }
+// The vendor's `sqrtf` and `expf` flush subnormal operands and results.
+__simt_callee__ inline float Sqrt(float x) {
+  return ::fabsf(x) < detail::kLeastNormal ? ::sqrtf(x * 0x1p24f) * 0x1p-12f : ::sqrtf(x);
+}
+
+__simt_callee__ inline float Exp(float x) {
+  if (!(x < -87.0f)) return ::expf(x);
+  return ::expf(x + 64.0f) * 1.60381089e-28f;
+}
+
+__simt_callee__ inline float Rsqrt(float x) { return 1.0f / Sqrt(x); }
 
 __simt_callee__ inline float Exp2(float x) {
   const float clamped = detail::Clamp(x, -160.0f, 130.0f), n = ::rintf(clamped);

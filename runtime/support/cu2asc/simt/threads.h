@@ -99,27 +99,6 @@ private:
   Byte *next_;
 };
 
-/// Lets the active lanes of a warp go one at a time, lowest first.
-///
-///   for (Turns turns; turns.Next();) if (turns.IsMine()) ...
-class Turns {
-public:
-  __simt_callee__ inline Turns() {}
-
-  /// The vote also keeps the compiler from merging the turns.
-  __simt_callee__ inline bool Next() {
-    isWaiting_ = isWaiting_ && !isMine_;
-    const uint32_t waiting = asc_ballot(isWaiting_);
-    isMine_ = isWaiting_ && (waiting & static_cast<uint32_t>(lanemask_lt())) == 0;
-    return waiting != 0;
-  }
-
-  __simt_callee__ inline bool IsMine() const { return isMine_; }
-
-private:
-  bool isWaiting_ = true, isMine_ = false;
-};
-
 template <class T> using WordFor =
     std::conditional_t<sizeof(T) == 1, uint8_t, std::conditional_t<sizeof(T) == 2, uint16_t, T>>;
 

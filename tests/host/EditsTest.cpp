@@ -96,6 +96,15 @@ int main() {
   EXPECT_EQ(printed(), "18");
 }
 
+TEST_F(HostEdits, ExpandAMacroInOneUnitAndStillEditTheOthers) {
+  write("kernel.h", "#define FILL(name) __global__ void name(int *v) { *v = 7; }\nFILL(fill)\n");
+  write("start.cu", "#include \"kernel.h\"\nvoid start(int *v) { fill<<<1, 1>>>(v); }\n");
+  write("main.cpp", "#include <cstdio>\n#include <cuda_runtime.h>\nvoid start(int *);\nint main() {\n  int *v;\n"
+                    "  cudaMallocManaged(&v, 4);\n  start(v);\n  cudaDeviceSynchronize();\n  printf(\"%d\", *v);\n}\n");
+  EXPECT_EQ(translate().exitCode, 0);
+  EXPECT_EQ(printed(), "7");
+}
+
 TEST_F(HostEdits, RefuseAHeaderThatMacrosMakeIntoTwoKernels) {
   write("kernel.h", "__global__ void NAME(int *v) { *v = VALUE; }\n");
   write("main.cu", "#define NAME one\n#define VALUE 1\n#include \"kernel.h\"\n#undef NAME\n#undef VALUE\n"

@@ -1,1 +1,1 @@
-cu2asc_test(torch)
+cu2asc_test(torch LINKS cu2asc_frontend)

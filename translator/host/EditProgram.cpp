@@ -221,16 +221,15 @@ std::optional<EditedProgram> readAndEdit(const Program &program, const Rules &ru
         readProgram(program, rules, overrides, std::exchange(unchanged, {}), report.diagnostics);
     if (!reading || (report.diagnostics.hasErrors() && !editing.keepGoing)) return std::nullopt;
     const SourceOverrides before = overrides;
-    if (depth > 0 || !renameClashes(reading->facts, reading->sources, overrides, report.diagnostics)) {
-      const std::vector<Span> uses = macroUsesInTheWay(reading->facts);
-      const std::vector<Span> stuck =
-          depth < kMaxMacroDepth ? expandMacros(uses, reading->units, reading->sources, overrides) : uses;
-      for (const Span &use : stuck)
-        report.diagnostics.add("host-construct", use.start().place(),
-                               "this macro writes device code, and cannot be expanded in place");
-      if (!stuck.empty()) return std::nullopt;
-    }
-    if (overrides != before || !macroUsesInTheWay(reading->facts).empty()) {
+    const bool renamed = depth == 0 && renameClashes(reading->facts, reading->sources, overrides, report.diagnostics);
+    const std::vector<Span> uses = renamed ? std::vector<Span>() : macroUsesInTheWay(reading->facts);
+    const std::vector<Span> stuck =
+        depth < kMaxMacroDepth ? expandMacros(uses, reading->units, reading->sources, overrides) : uses;
+    for (const Span &use : stuck)
+      report.diagnostics.add("host-construct", use.start().place(),
+                             "this macro writes device code, and cannot be expanded in place");
+    if (!stuck.empty()) return std::nullopt;
+    if (renamed || !uses.empty()) {
       unchanged = takeUnchanged(*reading, before, overrides);
       continue;
     }

@@ -9,7 +9,6 @@
 namespace cu2asc {
 namespace {
 
-namespace fs = std::filesystem;
 using nlohmann::json;
 
 bool isIn(const SourcePlace &place, const OutputFile &file) {

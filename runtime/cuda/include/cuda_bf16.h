@@ -8,7 +8,24 @@
 __CU2ASC_PRIMITIVE(__bf16, __cu2asc_fma_bfloat16, __bf16, __bf16, __bf16);
 #endif
 
+/// The compiler takes an integer to bfloat16 through float, which rounds twice. This first folds the bits that would be
+/// lost into one that is kept, and that lies below the result's last place.
+template <class T> inline __host__ __device__ auto __cu2asc_keep_sticky_bit(T value) {
+  if constexpr (!__is_integral(T) || sizeof(T) < 4) {
+    return value;
+  } else {
+    constexpr T kLost = sizeof(T) == 4 ? 0xff : 0xffff, kExact = T(1) << 6 * sizeof(T);
+    const bool isExact = value < kExact && (T(-1) > 0 || value > -kExact);
+    const T folded = isExact || (value & kLost) == 0 ? value : (value & ~kLost) | (kLost + 1);
+    if constexpr (sizeof(T) == 4)
+      return (float)folded;
+    else
+      return (double)folded;
+  }
+}
+
 #define __CU2ASC_NATIVE __bf16
+#define __CU2ASC_ROUND(value) (__bf16)__cu2asc_keep_sticky_bit(value)
 #define __CU2ASC_ONE __nv_bfloat16
 #define __CU2ASC_ONE_RAW __nv_bfloat16_raw
 #define __CU2ASC_PAIR __nv_bfloat162

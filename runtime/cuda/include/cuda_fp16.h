@@ -11,6 +11,7 @@ __CU2ASC_PRIMITIVE(_Float16, __cu2asc_fma_half, _Float16, _Float16, _Float16);
 #endif
 
 #define __CU2ASC_NATIVE _Float16
+#define __CU2ASC_ROUND(value) (_Float16)(value)
 #define __CU2ASC_ONE __half
 #define __CU2ASC_ONE_RAW __half_raw
 #define __CU2ASC_PAIR __half2

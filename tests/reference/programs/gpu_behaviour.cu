@@ -1,6 +1,7 @@
 // Where C++ promises nothing, the reference does as PTX is documented to. Prints each check that fails.
 #include <climits>
 #include <cooperative_groups.h>
+#include <cuda_bf16.h>
 
 #define CHECK(condition) if (!(condition)) printf("FAIL line %d\n", __LINE__)
 
@@ -9,6 +10,9 @@ __global__ void arithmetic(float huge, float notANumber, int forty, int minusOne
   CHECK((1u << forty) == 0 && (-8 >> forty) == -1 && (0x80000000u >> forty) == 0);
   CHECK(INT_MIN / minusOne == INT_MIN && INT_MAX - minusOne == INT_MIN);
   CHECK(third * 3.0f - 1.0f == 0.0f && fmaf(third, 3.0f, -1.0f) == 0x1p-25f);
+  // Rounding through float would lose the last bit, and make these ties.
+  CHECK((float)__int2bfloat16_rn(0x1010001 * minusOne) == -0x1.02p24f);
+  CHECK((float)__nv_bfloat16((0x101ull << forty << 15) + 1) == 0x1.02p63f);
 }
 
 __global__ void inlinePtx(const float *source) {

@@ -41,7 +41,7 @@ __CU2ASC_DIRECTED(_rd, got > a, (a < 0 ? 1 : -1))
   __CU2ASC_TO_INTEGER(Integer, name, Wide, limit, _rn, rintf)                                                          \
   __CU2ASC_TO_INTEGER(Integer, name, Wide, limit, _ru, ceilf)                                                          \
   __CU2ASC_TO_INTEGER(Integer, name, Wide, limit, _rd, floorf)                                                         \
-  __CU2ASC_BOTH __CU2ASC_ONE __CU2ASC_NAME(__##name##2, _rn)(Integer a) { return __CU2ASC_NARROW(a); }
+  __CU2ASC_BOTH __CU2ASC_ONE __CU2ASC_NAME(__##name##2, _rn)(Integer a) { return {__CU2ASC_ROUND(a), nullptr}; }
 // clang-format off
 __CU2ASC_INTEGER(short, short, int, wide < -32768 ? -32768 : wide > 32767 ? 32767 : wide)
 __CU2ASC_INTEGER(unsigned short, ushort, unsigned, wide > 65535 ? 65535 : wide)

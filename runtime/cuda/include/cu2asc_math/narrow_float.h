@@ -1,6 +1,7 @@
 /// A 16-bit floating type and its pair. cuda_fp16.h and cuda_bf16.h each include this once, after defining:
 ///
 ///   __CU2ASC_NATIVE                the compiler's type
+///   __CU2ASC_ROUND(value)          any number as that type, rounded once
 ///   __CU2ASC_ONE, __CU2ASC_PAIR    the two structs; __CU2ASC_ONE_RAW and __CU2ASC_PAIR_RAW, their bits
 ///   __CU2ASC_NAME(before, after)   a function name with the type's word in the middle
 ///   __CU2ASC_FMA                   the primitive that multiplies and adds with one rounding
@@ -26,6 +27,7 @@
 
 #undef __CU2ASC_BOTH
 #undef __CU2ASC_NATIVE
+#undef __CU2ASC_ROUND
 #undef __CU2ASC_ONE
 #undef __CU2ASC_ONE_RAW
 #undef __CU2ASC_PAIR

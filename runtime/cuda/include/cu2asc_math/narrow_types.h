@@ -35,9 +35,9 @@ struct __CU2ASC_ONE {
       : __x((__CU2ASC_NATIVE)(float)other.__x) {}
 
 #define __CU2ASC_FROM(Type)                                                                                            \
-  __CU2ASC_BOTH __CU2ASC_ONE(Type value) : __x((__CU2ASC_NATIVE)value) {}                                              \
+  __CU2ASC_BOTH __CU2ASC_ONE(Type value) : __x(__CU2ASC_ROUND(value)) {}                                               \
   __CU2ASC_BOTH __CU2ASC_ONE &operator=(Type value) {                                                                  \
-    __x = (__CU2ASC_NATIVE)value;                                                                                      \
+    __x = __CU2ASC_ROUND(value);                                                                                       \
     return *this;                                                                                                      \
   }
   // Unlike a cast from float, these saturate at the limits of the 8- and 16-bit types too.

@@ -29,11 +29,8 @@ bool mayOverwrite(const Stmt &stmt, const std::vector<Word> &words) {
 
 /// A barrier between two such statements could keep a thread from the write that another waits for.
 bool mayMeetOthers(const Stmt &stmt) {
-  const auto isVolatile = [](const ExprPtr &operand) {
-    return anyNode(operand, [](const Expr &node) { return node.isVolatile; });
-  };
-  return anyStmt(stmt, [&](const Stmt &inner) {
-    return (inner.is(Kind::Effect) && inner.effect <= Effect::Fence) || llvm::any_of(inner.operands, isVolatile);
+  return anyStmt(stmt, [](const Stmt &inner) {
+    return (inner.is(Kind::Effect) && inner.effect <= Effect::Fence) || loadsVolatile(inner);
   });
 }
 

@@ -15,12 +15,9 @@ using namespace ir;
 void restoreBlockFences(Kernel &kernel) {
   if (!kernel.hasBlockFences) return;
   expandEachStmt(kernel.body, [](Stmt stmt) {
-    const auto loadsVolatile = [](const ExprPtr &operand) {
-      return anyNode(operand, [](const Expr &node) { return node.isVolatile; });
-    };
     const Stmt fence = targetStatement("asc_threadfence_block();");
     if (stmt.is(Effect::Atomic) || stmt.isVolatile) return Block{fence, std::move(stmt), fence};
-    if (llvm::none_of(stmt.operands, loadsVolatile)) return only(std::move(stmt));
+    if (!loadsVolatile(stmt)) return only(std::move(stmt));
     if (stmt.is(Stmt::Kind::If)) stmt.otherwise.insert(stmt.otherwise.begin(), fence);
     if (!stmt.is(Stmt::Kind::Assign) && !stmt.is(Stmt::Kind::Store) && !stmt.is(Stmt::Kind::Effect))
       stmt.body.insert(stmt.body.begin(), fence);

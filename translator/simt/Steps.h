@@ -11,6 +11,13 @@ using NewSharedWord = llvm::function_ref<ir::ExprPtr(const char *name)>;
 
 inline bool isBlockBarrier(const ir::Stmt &stmt) { return stmt.is(ir::Effect::Barrier) && stmt.operands.empty(); }
 
+/// In its own operands, and not in the statements that it holds.
+inline bool loadsVolatile(const ir::Stmt &stmt) {
+  return llvm::any_of(stmt.operands, [](const ir::ExprPtr &operand) {
+    return ir::anyNode(operand, [](const ir::Expr &node) { return node.isVolatile; });
+  });
+}
+
 /// The parameters whose memory the kernel writes, and null if it writes global memory through any other pointer.
 ir::VariableSet rootsWritten(const ir::Kernel &kernel);
 
